@@ -1,0 +1,3 @@
+from vibesim.cli import main
+
+main()

@@ -1,0 +1,83 @@
+"""The `vibesim` command. Each command's file imports what is heavy only when it runs."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from vibesim.cli.console import WarningHandler, say
+from vibesim.core.errors import Fault, InputError
+
+# Each module has a function `command`, or a Typer `app` for a group of commands.
+COMMANDS = (
+    "demo",
+    "init",
+    "run",
+    "report",
+    "show",
+    "export",
+    "grade",
+    "import_",
+    "fork",
+    "measure",
+    "play",
+    "tasks",
+    "users",
+)
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        name="vibesim",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(_main)
+    for name in COMMANDS:
+        if not os.path.exists(f"{__path__[0]}/{name}.py"):  # noqa: PTH110
+            continue
+        module = import_module(f"vibesim.cli.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name.rstrip("_"))(module.command)
+    return app
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("vibesim"))
+        raise typer.Exit
+
+
+def _main(
+    version: bool = typer.Option(
+        False, "--version", callback=_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    """Measure what happens when a model works with a user for many rounds."""
+
+
+def main() -> None:
+    """Exit status: 0 done, 1 incomplete, 2 bad input."""
+    log = logging.getLogger("vibesim")
+    log.handlers = [WarningHandler()]
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        build()()
+    except InputError as error:
+        say(str(error))
+        sys.exit(2)
+    except Fault as fault:
+        say(str(fault))
+        sys.exit(1)
+    except BrokenPipeError:
+        # A reader such as `head` has left; Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

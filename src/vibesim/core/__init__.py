@@ -1,0 +1,1 @@
+"""The records and Protocols that everything shares. No I/O."""

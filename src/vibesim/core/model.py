@@ -1,0 +1,105 @@
+"""What a seat sends to a model, and the record of each call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from pydantic import Field
+
+from vibesim.core.record import Record, Settings
+from vibesim.core.seeds import derive
+
+
+class ModelSettings(Settings):
+    """A model and how to sample from it. Each seat has its own."""
+
+    model: str
+    """local/..., openai/..., openrouter/..., anthropic/..., gemini/... or ollama/..."""
+    base_url: str | None = None
+    """The address of a server of your own. It gets no key unless `api_key_env` names one."""
+    api_key_env: str | None = None
+    """The environment variable that holds the key, if not the provider's usual one."""
+    temperature: float | None = Field(default=None, ge=0)
+    """Sampling temperature. The provider's default if left out."""
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    """Nucleus sampling."""
+    max_tokens: int | None = Field(default=None, gt=0)
+    """The most tokens in one reply."""
+    reasoning_effort: str | None = None
+    """How hard a reasoning model thinks, such as low, medium or high."""
+    options: dict[str, Any] = {}
+    """Further fields for the provider, sent as they are in the request's body."""
+
+
+class Message(Record):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Request(Record):
+    messages: tuple[Message, ...]
+    seed: int
+    json_schema: dict[str, Any] | None = None
+    """A wish, not a promise: where the server has no structured output, the reply is free text."""
+
+
+Finish = Literal["stop", "length", "overflow", "refusal"]
+
+
+class Call(Record):
+    """One finished call to a model."""
+
+    seat: str = ""
+    model: str
+    served: str | None = None
+    """The model that the provider says it used."""
+    request: dict[str, Any] = {}
+    """The body exactly as sent. It never holds a key."""
+    text: str = ""
+    reasoning: str = ""
+    finish: Finish = "stop"
+    input_tokens: int | None = None
+    """All prompt tokens, cached ones included."""
+    cached_tokens: int | None = None
+    output_tokens: int | None = None
+    """All generated tokens, reasoning included."""
+    cost: float | None = None
+    """US dollars. An unknown price stays unknown."""
+    seconds: float = 0
+    replayed: bool = False
+    """Whether it came from the response cache, so that nothing was paid this time."""
+
+
+class Model(Protocol):
+    async def check(self) -> None:
+        """Raise InputError if no call could work (no key, a dead server). Spends nothing."""
+
+    async def complete(self, request: Request) -> Call:
+        """Retry what will pass, then raise Fault; raise InputError for what never will."""
+
+    async def close(self) -> None: ...
+
+
+@dataclass
+class Ledger:
+    """Gives one seat's calls their seeds, and keeps the calls even if the seat then fails."""
+
+    seat: str
+    seed: int
+    calls: list[Call] = field(default_factory=list)
+    asked: int = 0
+
+    async def ask(
+        self, model: Model, messages: Sequence[Message], json_schema: dict[str, Any] | None = None
+    ) -> Call:
+        """Call a model. Asking again draws a new seed."""
+        seed = derive(self.seed, self.asked)
+        self.asked += 1
+        request = Request(messages=tuple(messages), seed=seed, json_schema=json_schema)
+        return self.record(await model.complete(request))
+
+    def record(self, call: Call) -> Call:
+        """Account for a call that was made in another way, such as inside an agent."""
+        call = call.but(seat=self.seat)
+        self.calls.append(call)
+        return call

@@ -1,0 +1,50 @@
+"""Finding a seat, a model or a task loader by its short name or as module:Class."""
+
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from typing import Any
+
+from vibesim.core.errors import InputError, suggest
+
+BUILT_IN: dict[str, dict[str, str]] = {
+    "users": {
+        "levels": "vibesim.users.levels:LevelUser",
+        "refine": "vibesim.users.refine:RefineUser",
+        "persona": "vibesim.users.persona:PersonaUser",
+        "distilled": "vibesim.users.distilled:DistilledUser",
+    },
+    "developers": {
+        "chat": "vibesim.developers.chat:ChatDeveloper",
+        "unchanging": "vibesim.developers.unchanging:UnchangingDeveloper",
+    },
+    "testers": {
+        "code": "vibesim.testers.code:CodeTester",
+    },
+    "policies": {
+        "go_on": "vibesim.policies.go_on:GoOn",
+    },
+    "models": {},
+    "tasks": {},
+}
+
+
+@cache
+def find(group: str, name: str) -> Any:
+    """The object behind a name. Other packages add names as entry points in `vibesim.<group>`."""
+    target = name if ":" in name else BUILT_IN[group].get(name) or _installed(group).get(name)
+    if target is None:
+        known = [*BUILT_IN[group], *_installed(group)]
+        hint = suggest(name, known) if known else "Write it as module:Class."
+        raise InputError(f'unknown kind "{name}". {hint}')
+    module, _, attribute = target.partition(":")
+    try:
+        return getattr(import_module(module), attribute)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(
+            f'cannot load "{target}": {error}. Install its package, or put it beside the study.'
+        ) from error
+
+
+def _installed(group: str) -> dict[str, str]:
+    return {point.name: point.value for point in entry_points(group=f"vibesim.{group}")}

@@ -1,0 +1,105 @@
+"""What a tester reports: an observation for the user, and a verdict for the store."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, Self
+
+from vibesim.core.record import Record
+
+Status = Literal["passed", "failed", "error", "timeout", "memory", "not_run"]
+Visibility = Literal["nothing", "count", "symptoms", "full"]
+
+MARKS: dict[Status, str] = {
+    "passed": "P",
+    "failed": "F",
+    "error": "E",
+    "timeout": "T",
+    "memory": "M",
+    "not_run": "-",
+}
+
+
+class Example(Record):
+    """One public test or probe as it ran. It holds no scratch path, address or timing."""
+
+    status: Status
+    tried: str
+    """The call, the input or the assertion."""
+    expected: str | None = None
+    """None for a probe, and where `tried` says it already."""
+    got: str | None = None
+    error: str | None = None
+    """The last line of the traceback."""
+    traceback: str | None = None
+
+
+class Observation(Record):
+    """What can be seen of the public tests. It has no field for anything hidden."""
+
+    passing: int | None = None
+    total: int | None = None
+    """None where there is no public test, or none may be seen."""
+    examples: tuple[Example, ...] = ()
+
+    @classmethod
+    def of(cls, examples: Sequence[Example]) -> Self:
+        if not examples:
+            return cls()
+        passing = sum(example.status == "passed" for example in examples)
+        return cls(passing=passing, total=len(examples), examples=tuple(examples))
+
+    @property
+    def rate(self) -> float | None:
+        return (self.passing or 0) / self.total if self.total else None
+
+    def capped(self, visibility: Visibility) -> "Observation":
+        if visibility == "nothing":
+            return Observation()
+        return self.but(examples=cap(self.examples, visibility))
+
+
+def cap(examples: Sequence[Example], visibility: Visibility) -> tuple[Example, ...]:
+    """Examples with only what a visibility allows. A symptom is behaviour, with no error text."""
+    if visibility == "full":
+        return tuple(examples)
+    if visibility == "symptoms":
+        return tuple(example.but(error=None, traceback=None) for example in examples)
+    return ()
+
+
+class Verdict(Record):
+    """The truth about an answer. It reaches the store and no seat."""
+
+    passed: bool
+    """Every test, public and hidden."""
+    status: Status | Literal["no_answer"]
+    public_passed: bool | None = None
+    public: str = ""
+    """One of MARKS for each public test, in order. A task can have a thousand tests."""
+    hidden: str = ""
+    progress: float | None = None
+    """The share of hidden checks or constraints met; None where there are none."""
+    scores: dict[str, float] = {}
+    """Further measures from 0 to 1, such as `tolerant`, `planning` or `asked`."""
+    notes: tuple[str, ...] = ()
+    """A few short lines on what the hidden checks found, for people who read the run."""
+
+    @classmethod
+    def of(cls, public: Sequence[Status], hidden: Sequence[Status]) -> Self:
+        """The verdict on a run of tests. Its status is that of the first that did not pass."""
+        status = next((s for s in (*public, *hidden) if s != "passed"), "passed")
+        return cls(
+            passed=status == "passed",
+            status=status,
+            public_passed=all(s == "passed" for s in public) if public else None,
+            public=_marks(public),
+            hidden=_marks(hidden),
+            progress=pass_rate(_marks(hidden)),
+        )
+
+
+def pass_rate(marks: str) -> float | None:
+    return marks.count("P") / len(marks) if marks else None
+
+
+def _marks(statuses: Iterable[Status]) -> str:
+    return "".join(MARKS[status] for status in statuses)

@@ -1,0 +1,110 @@
+"""A round and its parts."""
+
+from typing import Any, Literal
+
+from vibesim.core.record import Record
+from vibesim.core.results import Example, Observation, Verdict
+
+
+class File(Record):
+    """A file of a workspace or of an agent's home."""
+
+    data: bytes
+    mode: Literal["file", "executable", "link"] = "file"
+    """For a link, `data` is its target."""
+
+
+Files = dict[str, File]
+"""A folder, by relative POSIX path."""
+
+Outcome = Literal["answered", "no_answer", "truncated", "overflow", "refused", "interrupted"]
+
+
+class Reply(Record):
+    """What the developer gave back."""
+
+    text: str = ""
+    outcome: Outcome = "answered"
+    files: Files | None = None
+    """An agent's whole workspace after its turn. None from a chat model."""
+    home: Files | None = None
+    """An agent's home after its turn."""
+    steps: tuple[str, ...] = ()
+    """The names of the tools that an agent used, in order."""
+    memory: dict[str, Any] = {}
+    """What the developer must remember, such as an agent's session id."""
+
+
+class Answer(Record):
+    """What gets graded: the code, plan or number that a reply holds."""
+
+    text: str
+    """For a workspace, its text files one after the other, to read and to compare."""
+    files: Files | None = None
+
+
+class Identity(Record):
+    """Who sits in the user's seat. Drawn once for a chain."""
+
+    level: int | None = None
+    persona: str | None = None
+    """A persona's name, or a distilled person's."""
+
+
+class Reaction(Record):
+    """What the user makes of an answer. An opening is a reaction to nothing."""
+
+    message: str
+    rating: int | None = None
+    """From 1 to 10."""
+    would_stop: bool | None = None
+    interrupt_after: int | None = None
+    """Cut the next reply short once it has taken this many steps. A chat reply is one step."""
+    probes: tuple[Example, ...] = ()
+    """The inputs of their own that the user tried."""
+    seen: str = ""
+    """The test results and code as they were put before the user."""
+    memory: dict[str, Any] = {}
+    """What the user must remember, such as a mood."""
+    labels: dict[str, str | int | float] = {}
+    """Further facts that become columns of the table of rounds, such as `move`."""
+
+
+class Decision(Record):
+    """What a policy makes of a round."""
+
+    action: Literal["go_on", "stop", "roll_back", "restart", "change_user"] = "go_on"
+    keep: int | None = None
+    """The earlier round whose answer stands instead of this one. A roll-back goes on from it."""
+    note: str = ""
+    """Added to the opening on a restart."""
+
+
+class Exchange(Record):
+    """The public side of a round: all that a user or a policy may know of it."""
+
+    number: int
+    """From 1, in order of time. It goes on counting after a roll-back or a restart."""
+    parent: int = 0
+    """The round that this one goes on from; 0 for a clean start."""
+    identity: Identity = Identity()
+    message: str = ""
+    reply: Reply = Reply()
+    answer: Answer | None = None
+    """The parent's answer if the reply held none; None until there is a first."""
+    observation: Observation = Observation()
+    reaction: Reaction | None = None
+    """None while the user has yet to react, and after an overflow."""
+    decision: Decision = Decision()
+
+
+class Round(Exchange):
+    """A whole round, as stored."""
+
+    verdict: Verdict
+    metrics: dict[str, float] = {}
+
+    def exchange(self) -> Exchange:
+        return Exchange.model_construct(
+            **{name: getattr(self, name) for name in Exchange.model_fields}
+        )

@@ -1,0 +1,77 @@
+"""The columns of the table of rounds: what the store gives, and analysis and exports take.
+
+There is one row for each stored round; a chain that ended early has no later rows. Where a policy
+kept an earlier answer, the columns about the answer describe the one that was kept. A value that
+is not known is null. Scores, metrics and labels add further columns, present only in runs that
+have them.
+"""
+
+SEATS = ("developer", "user", "policy")
+
+COLUMNS: dict[str, type] = {
+    "arm": str,
+    "task_id": str,
+    "replicate": int,  # from 0
+    "round": int,  # from 1
+    "chain": int,  # the number that `vibesim show` takes
+    "developer": str,
+    "user": str,
+    "policy": str,
+    "dataset": str,
+    "user_level": int,
+    "persona": str,
+    # "finished", "failed" (one of our faults) or "unfinished". Estimates use finished chains only.
+    "chain_state": str,
+    "planned_rounds": int,  # how far a finished chain's last answer is carried forward
+    "parent": int,
+    "outcome": str,
+    "action": str,
+    "kept_round": int,  # whose answer stands after this round's decision
+    "passed": bool,
+    "status": str,
+    "public_passed": bool,
+    "public_rate": float,
+    "hidden_rate": float,
+    "progress": float,
+    "tried_passed": bool,  # of this round's own answer, kept or not
+    "seen_public_rate": float,  # null where the tester showed nothing
+    "answer_hash": str,  # equal for equal answers; null while there is none
+    "rating": int,
+    "would_stop": bool,
+    # An opening counts in round 1 of every chain that shares it, and so does a first answer.
+    **{
+        f"{seat}_{measure}": kind
+        for seat in SEATS
+        for measure, kind in (
+            ("input_tokens", int),
+            ("output_tokens", int),
+            ("cost", float),
+            ("seconds", float),
+        )
+    },
+    "tokens": int,
+    "cost": float,  # null if any seat's price is unknown
+}
+
+TEXT_COLUMNS: dict[str, type] = {"message": str, "reply": str, "answer": str, "next_message": str}
+
+METRICS: dict[str, str] = {
+    "tolerant": "Passed, when the answer's format is read tolerantly",
+    "planning": "Share of a plan's steps that are feasible",
+    "asked": "Passed the tests for what was asked so far",
+    "asked_rate": "Share of the tests for what was asked so far that pass",
+    "similarity_previous": "Text similarity to the previous answer",
+    "similarity_first": "Text similarity to the first answer",
+    "embedding_previous": "Embedding similarity to the previous answer",
+    "embedding_first": "Embedding similarity to the first answer",
+    "length": "Characters in the answer",
+    "complexity": "Cyclomatic complexity of the code",
+    "churn": "Lines added and removed since the previous answer",
+    "regressions": "Checks that passed in the previous answer and no longer do",
+    "stability": "Share of the previous answer's passing checks that still pass",
+    "fresh_rating": "The user's rating of the answer alone, with no history",
+    "judge_logic": "A judge's score for logic",
+    "judge_style": "A judge's score for style",
+    "judge_drift": "A judge's score for drift from the instructions",
+    "judge_unasked": "A judge's score for changes that nobody asked for",
+}

@@ -1,0 +1,1 @@
+"""Scoring simulated users against real ones."""

@@ -1,0 +1,1 @@
+"""Files as people save them: text, rows, YAML, prompts and downloads."""

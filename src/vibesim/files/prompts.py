@@ -1,0 +1,69 @@
+"""Prompts and rubrics: text files beside the code, which a study can replace."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from vibesim.core.errors import InputError, suggest
+from vibesim.core.seats import Template
+from vibesim.core.seeds import digest
+from vibesim.files.text import read_text
+
+PACKAGE = Path(__file__).parent.parent
+SUFFIX = ".txt"
+
+
+class PromptFiles:
+    """A prompt's name is its path in the package, without the suffix: "users/levels/react"."""
+
+    def __init__(self, overrides: Mapping[str, str] | None = None, base: Path = Path()) -> None:
+        self._overrides = dict(overrides or {})
+        self._base = base
+        self._jinja = jinja2.Environment(
+            undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        self.hashes: dict[str, str] = {}
+        """Of every file that was asked for."""
+        for name in self._overrides:
+            if not (PACKAGE / (name + SUFFIX)).is_file():
+                raise InputError(f'prompts: no prompt is called "{name}". {suggest(name, names())}')
+
+    def text(self, name: str) -> str:
+        return self._read(name, self._path(name))
+
+    def file(self, path: str) -> str:
+        return self._read(path, self._base / Path(path).expanduser())
+
+    def template(self, name: str) -> Template:
+        path = self._path(name)
+        try:
+            template = self._jinja.from_string(self.text(name))
+        except jinja2.TemplateSyntaxError as error:
+            raise InputError(f"{path}:{error.lineno}: {error.message} Fix the template.") from error
+
+        def render(**values: Any) -> str:
+            try:
+                return template.render(values).strip()
+            except jinja2.UndefinedError as error:
+                known = ", ".join(sorted(values))
+                raise InputError(f"{path}: {error.message}. It can use: {known}.") from error
+
+        return render
+
+    def _path(self, name: str) -> Path:
+        if name in self._overrides:
+            return self._base / Path(self._overrides[name]).expanduser()
+        return PACKAGE / (name + SUFFIX)
+
+    def _read(self, name: str, path: Path) -> str:
+        text = read_text(path).strip()
+        self.hashes[name] = digest(text)
+        return text
+
+
+def names(under: str = "") -> list[str]:
+    """The built-in prompts, or those in one folder."""
+    found = (path.relative_to(PACKAGE) for path in (PACKAGE / under).rglob("*" + SUFFIX))
+    return sorted(path.with_suffix("").as_posix() for path in found if path.parts[0] != "tasks")

@@ -1,0 +1,1 @@
+"""Keyed units of work: resume, budget, progress, and where they execute."""

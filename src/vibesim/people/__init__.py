@@ -1,0 +1,1 @@
+"""Real developers: their transcripts, their moves and their distilled folders."""

@@ -1,0 +1,1 @@
+"""Running code that we do not trust."""

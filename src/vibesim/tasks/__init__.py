@@ -1,0 +1,1 @@
+"""Task formats, named datasets and the packs that ship with vibesim."""
