@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from scripted_server import server  # noqa: F401
 
 SHARED = Path(__file__).parent.parent.parent / "shared" / "data"
 PROVIDER = re.compile(
