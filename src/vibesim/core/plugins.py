@@ -34,7 +34,7 @@ def find(group: str, name: str) -> Any:
     """The object behind a name. Other packages add names as entry points in `vibesim.<group>`."""
     target = name if ":" in name else BUILT_IN[group].get(name) or _installed(group).get(name)
     if target is None:
-        known = [*BUILT_IN[group], *_installed(group)]
+        known = names(group)
         hint = suggest(name, known) if known else "Write it as module:Class."
         raise InputError(f'unknown kind "{name}". {hint}')
     module, _, attribute = target.partition(":")
@@ -44,6 +44,10 @@ def find(group: str, name: str) -> Any:
         raise InputError(
             f'cannot load "{target}": {error}. Install its package, or put it beside the study.'
         ) from error
+
+
+def names(group: str) -> list[str]:
+    return [*BUILT_IN[group], *_installed(group)]
 
 
 def _installed(group: str) -> dict[str, str]:

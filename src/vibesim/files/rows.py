@@ -1,0 +1,101 @@
+"""Rows from a file in any layout: JSONL, JSON, CSV, TSV, Parquet or YAML."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+
+from vibesim.core.errors import InputError
+from vibesim.files.csv_rows import HEADER_WITHIN, csv_rows
+from vibesim.files.json_rows import json_rows
+from vibesim.files.row import Row, fold
+from vibesim.files.text import numbered_lines, open_bytes, open_text
+
+__all__ = ["Row", "read_rows"]
+
+_folded = lru_cache(maxsize=1024)(fold)
+
+
+def read_rows(path: Path, *, fields: Iterable[str] = ()) -> Iterator[Row]:
+    """Each row in turn; an empty file has none.
+
+    `fields` are the names that the caller knows. They find a header under a title, and a field
+    such as "Task ID" takes the caller's spelling.
+    """
+    spellings = {fold(name): name for name in fields}
+    for row in _rows(path, spellings):
+        yield _respelled(row, spellings)
+
+
+def _rows(path: Path, known: Collection[str]) -> Iterator[Row]:
+    if {".yaml", ".yml"} & {suffix.lower() for suffix in path.suffixes[-2:]}:
+        return _yaml_rows(path)
+    # A pipe can be opened only once, and Parquet cannot come through one.
+    if path.is_file():
+        with open_bytes(path) as stream:
+            if stream.read(4) == b"PAR1":
+                return _parquet_rows(path)
+    return _text_rows(path, known)
+
+
+def _text_rows(path: Path, known: Collection[str]) -> Iterator[Row]:
+    with open_text(path) as stream:
+        lines = numbered_lines(stream, path)
+        first = next((line for line in lines if line[1].strip()), None)
+        if first is None:
+            return
+        start = [first]
+        # Comments above the rows say nothing of the layout.
+        for _ in range(HEADER_WITHIN):
+            if start[-1][1].strip() and not start[-1][1].lstrip().startswith(("#", "//")):
+                break
+            start.extend(islice(lines, 1))
+        if start[-1][1].lstrip().startswith(("{", "[")):
+            yield from json_rows(chain(start[-1:], lines), path, known)
+        else:
+            yield from csv_rows(chain(start, lines), path, known)
+
+
+def _parquet_rows(path: Path) -> Iterator[Row]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        with pyarrow.parquet.ParquetFile(path) as table:
+            batches = (batch.to_pylist() for batch in table.iter_batches(batch_size=256))
+            for number, values in enumerate(chain.from_iterable(batches), 1):
+                yield Row(values, f"{path} (row {number})")
+    except (pyarrow.ArrowException, OSError, ValueError) as error:
+        raise InputError(
+            f"{path}: the Parquet file is damaged, cut short or compressed as a whole. "
+            "Write it again."
+        ) from error
+
+
+def _yaml_rows(path: Path) -> Iterator[Row]:
+    from vibesim.files.settings import read_yaml
+
+    document = read_yaml(path)
+    if isinstance(document.data, dict):
+        yield Row(document.data, document.place(()))
+    elif isinstance(document.data, list):
+        for index, values in enumerate(document.data):
+            if not isinstance(values, dict):
+                raise document.error((index,), 'this is not a row. Write "field: value" lines.')
+            yield Row(values, document.place((index,)))
+    elif document.data is not None:
+        raise document.error((), 'this is not a row. Write "field: value" lines.')
+
+
+def _respelled(row: Row, spellings: Mapping[str, str]) -> Row:
+    renamed: dict[str, str] = {}
+    for name in row.values:
+        wanted = spellings.get(_folded(name), name)
+        if wanted not in row.values:
+            if wanted in renamed.values():
+                raise row.error(f'two fields stand for "{wanted}". Keep one.')
+            renamed[name] = wanted
+    if not renamed:
+        return row
+    return replace(row, values={renamed.get(name, name): v for name, v in row.values.items()})

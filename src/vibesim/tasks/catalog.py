@@ -1,0 +1,102 @@
+"""The formats that are recognised, and the datasets that have a name."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+PACKS = Path(__file__).parent / "packs"
+
+# Modules of this folder, each with `FIELDS`, `recognises(row)` and `read(row, number, source)`.
+# The first that recognises a row reads it.
+FORMATS: tuple[str, ...] = (
+    # Code
+    # Beyond code
+)
+
+# Modules of this folder, each with `recognises(folder)` and `read(folder, source)`.
+FOLDER_FORMATS: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Dataset:
+    about: str
+    licence: str
+    urls: tuple[str, ...] = ()
+    """Empty for a pack, which is a folder of PACKS."""
+
+
+_HUB = "https://huggingface.co/datasets"
+_EVALPLUS = "https://github.com/evalplus"
+_HUMANEVAL_PLUS = f"{_EVALPLUS}/humanevalplus_release/releases/download/v0.1.10/HumanEvalPlus"
+_NATURAL_PLAN = "https://github.com/google-deepmind/natural-plan/raw/main/data"
+_LIVECODEBENCH = f"{_HUB}/livecodebench/code_generation_lite/resolve/main"
+
+DATASETS: dict[str, Dataset] = {
+    "starter": Dataset("Everyday functions, from very easy to hard", "MIT"),
+    "projects": Dataset("Small programs of several files, with later requirements", "MIT"),
+    "humaneval": Dataset(
+        "164 Python functions (OpenAI)",
+        "MIT",
+        ("https://github.com/openai/human-eval/raw/master/data/HumanEval.jsonl.gz",),
+    ),
+    "humaneval+": Dataset(
+        "HumanEval with many more tests (EvalPlus)", "Apache-2.0", (f"{_HUMANEVAL_PLUS}.jsonl.gz",)
+    ),
+    "humaneval+mini": Dataset(
+        "HumanEval+ with its tests thinned out (EvalPlus)",
+        "Apache-2.0",
+        (f"{_HUMANEVAL_PLUS}-Mini.jsonl.gz",),
+    ),
+    "mbpp": Dataset(
+        "427 short Python problems, the sanitized set (Google Research)",
+        "CC BY 4.0",
+        ("https://github.com/google-research/google-research/raw/master/mbpp/sanitized-mbpp.json",),
+    ),
+    "mbpp+": Dataset(
+        "378 MBPP problems with many more tests (EvalPlus)",
+        "Apache-2.0",
+        (f"{_EVALPLUS}/mbppplus_release/releases/download/v0.2.0/MbppPlus.jsonl.gz",),
+    ),
+    "bigcodebench": Dataset(
+        "1,140 functions that use third-party libraries (BigCode)",
+        "Apache-2.0",
+        (f"{_HUB}/bigcode/bigcodebench/resolve/main/data/v0.1.4-00000-of-00001.parquet",),
+    ),
+    "livecodebench": Dataset(
+        "1,055 contest problems, release 6; about 4 GB",
+        "the contest sites' own",
+        tuple(f"{_LIVECODEBENCH}/test{part}.jsonl" for part in ("", 2, 3, 4, 5, 6)),
+    ),
+    "trip-planning": Dataset(
+        "Natural Plan: a tour of cities by direct flights (Google DeepMind)",
+        "CC BY 4.0",
+        (f"{_NATURAL_PLAN}/trip_planning.json",),
+    ),
+    "meeting-planning": Dataset(
+        "Natural Plan: meet as many friends as possible (Google DeepMind)",
+        "CC BY 4.0",
+        (f"{_NATURAL_PLAN}/meeting_planning.json",),
+    ),
+    "calendar-scheduling": Dataset(
+        "Natural Plan: find a time that suits everyone (Google DeepMind)",
+        "CC BY 4.0",
+        (f"{_NATURAL_PLAN}/calendar_scheduling.json",),
+    ),
+    "gsm8k": Dataset(
+        "1,319 school maths problems (OpenAI)",
+        "MIT",
+        (
+            "https://github.com/openai/grade-school-math/raw/master"
+            "/grade_school_math/data/test.jsonl",
+        ),
+    ),
+    "math-500": Dataset(
+        "500 competition maths problems (Hendrycks and others)",
+        "MIT",
+        (f"{_HUB}/HuggingFaceH4/MATH-500/resolve/main/test.jsonl",),
+    ),
+    "mmlu": Dataset(
+        "Multiple choice in 57 subjects (Hendrycks and others)",
+        "MIT",
+        ("https://openaipublic.blob.core.windows.net/simple-evals/mmlu.csv",),
+    ),
+}

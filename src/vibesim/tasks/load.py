@@ -1,0 +1,180 @@
+"""From the entries of a study's `tasks` to the tasks themselves."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+from types import ModuleType
+
+from vibesim.core import plugins
+from vibesim.core.errors import InputError, suggest
+from vibesim.core.task import Task
+from vibesim.core.text import clip
+from vibesim.files.rows import Row, read_rows
+from vibesim.tasks import catalog
+from vibesim.tasks.source import TaskLoader, TaskSource
+
+__all__ = ["TaskSource", "load_tasks", "source_paths"]
+
+_SUFFIXES = re.compile(r"\.(jsonl?|ndjson|csv|tsv|parquet|ya?ml)(\.gz|\.zst)?$", re.I)
+_CLASS = re.compile(r"[\w.]+:\w+")
+
+Placed = tuple[Task, str]
+"""A task, and where it was read."""
+
+
+def load_tasks(sources: Sequence[TaskSource], base: Path) -> list[Task]:
+    """The tasks of every source, in order. Paths are relative to `base`."""
+    tasks: dict[str, Placed] = {}
+    for source in sources:
+        for task, place in _chosen(source, base):
+            name = source.prefix + task.id
+            if name in tasks:
+                raise InputError(
+                    f'{place}: the id "{name}" is also used at {tasks[name][1]}. '
+                    'Give one of the two sources a "prefix".'
+                )
+            tasks[name] = task.but(id=name, dataset=task.dataset or _dataset(source, base)), place
+    return [task for task, _ in tasks.values()]
+
+
+def source_paths(sources: Sequence[TaskSource], base: Path) -> list[Path]:
+    """The files and folders that hold the tasks, which graded code and agents must not read."""
+    return [
+        path.resolve()
+        for source in sources
+        if not _is_loader(source, base)
+        for path in _paths(source, base)
+        if path.exists()
+    ]
+
+
+def _chosen(source: TaskSource, base: Path) -> list[Placed]:
+    wanted = None if source.ids is None else set(source.ids)
+    places: dict[str, str] = {}
+    chosen: list[Placed] = []
+    for task, place in _read(source, base):
+        if task.id in places:
+            raise InputError(
+                f'{place}: the id "{task.id}" is also used at {places[task.id]}. '
+                "Give each task its own."
+            )
+        places[task.id] = place
+        if wanted is None or task.id in wanted:
+            chosen.append((task, place))
+        if len(chosen) == source.limit and wanted is None:
+            break
+    if not places:
+        raise InputError(f"{source.source}: it holds no task. Add one; see docs/tasks.md.")
+    for name in source.ids or ():
+        if name not in places:
+            hint = suggest(name, places)
+            if not hint.endswith("?") and len(places) > 10:
+                hint = f'Its ids look like "{next(iter(places))}".'
+            raise InputError(f'{source.source}: no task has the id "{name}". {hint}')
+    return chosen[: source.limit]
+
+
+def _read(source: TaskSource, base: Path) -> Iterator[Placed]:
+    if _is_loader(source, base):
+        yield from _from_loader(source, base)
+        return
+    numbers = count()
+    for path in _paths(source, base, fetch=True):
+        if path.is_dir():
+            yield from _from_folder(path, source, numbers)
+        else:
+            yield from _from_file(path, source, numbers)
+
+
+def _is_loader(source: TaskSource, base: Path) -> bool:
+    name = source.source
+    if name.lower() in catalog.DATASETS:
+        return False
+    return name in plugins.names("tasks") or (
+        bool(_CLASS.fullmatch(name)) and not (base / name).exists()
+    )
+
+
+def _paths(source: TaskSource, base: Path, *, fetch: bool = False) -> Iterable[Path]:
+    """A name wins over a path, so that a run's folder called "starter" hides nothing."""
+    name = source.source.lower()
+    if dataset := catalog.DATASETS.get(name):
+        if not dataset.urls:
+            return [catalog.PACKS / name]
+        from vibesim.files.download import download, download_path
+
+        get = download if fetch else download_path
+        return (get(url, url.rpartition("/")[2]) for url in dataset.urls)
+    path = base / Path(source.source).expanduser()
+    if "://" in source.source:
+        raise InputError(f"{source.source}: an address is not read. Download it and name the file.")
+    if fetch and not path.exists() and not re.search(r"[./\\]", name):
+        hint = suggest(name, [*catalog.DATASETS, *plugins.names("tasks")])
+        raise InputError(f'no tasks, file or folder are called "{source.source}". {hint}')
+    return [path]
+
+
+def _dataset(source: TaskSource, base: Path) -> str:
+    if source.source.lower() in catalog.DATASETS:
+        return source.source.lower()
+    path = Path(source.source)
+    return _SUFFIXES.sub("", (base / path).resolve().name if path.name in ("", "..") else path.name)
+
+
+def _from_loader(source: TaskSource, base: Path) -> Iterator[Placed]:
+    made = plugins.find("tasks", source.source)
+    if not callable(getattr(made, "load", None)):
+        raise InputError(f"{source.source}: it has no load(source, base). Add that method.")
+    loader: TaskLoader = made()
+    for number, task in enumerate(loader.load(source, base), 1):
+        place = f"{source.source} (task {number})"
+        if not isinstance(task, Task):
+            raise InputError(f"{place}: got a {type(task).__name__}. Yield a Task.")
+        yield task, place
+
+
+def _from_folder(folder: Path, source: TaskSource, numbers: Iterator[int]) -> Iterator[Placed]:
+    """The folder as one task; or else the task folders and task files in it, by name."""
+    if layout := _folder_format(folder):
+        yield layout.read(folder, source), str(folder)
+        return
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "_")):
+            continue
+        if path.is_dir():
+            if layout := _folder_format(path):
+                yield layout.read(path, source), str(path)
+        elif _SUFFIXES.search(path.name):
+            yield from _from_file(path, source, numbers)
+
+
+def _from_file(path: Path, source: TaskSource, numbers: Iterator[int]) -> Iterator[Placed]:
+    formats = _modules(catalog.FORMATS)
+    fields = [name for layout in formats for name in layout.FIELDS]
+    last = None
+    for row in read_rows(path, fields=fields):
+        # A row that lacks a field gets the clearest error from the format of the row before it.
+        last = next((layout for layout in formats if layout.recognises(row)), last)
+        if last is None:
+            raise _unknown_format(row)
+        yield last.read(row, next(numbers), source), row.place
+
+
+def _folder_format(folder: Path) -> ModuleType | None:
+    layouts = _modules(catalog.FOLDER_FORMATS)
+    return next((layout for layout in layouts if layout.recognises(folder)), None)
+
+
+@cache
+def _modules(names: tuple[str, ...]) -> list[ModuleType]:
+    return [import_module(f"vibesim.tasks.{name}") for name in names]
+
+
+def _unknown_format(row: Row) -> InputError:
+    return row.error(
+        f"no task format has these fields: {clip(', '.join(row.values), 200)}. A code task needs "
+        '"prompt" and "public" or "hidden" tests; a question needs "question" and "answer".'
+    )
