@@ -38,7 +38,7 @@ def build() -> typer.Typer:
     )
     app.callback()(_main)
     for name in COMMANDS:
-        if not os.path.exists(f"{__path__[0]}/{name}.py"):  # noqa: PTH110
+        if not __import__("importlib.util").util.find_spec(f"vibesim.cli.{name}"):
             continue
         module = import_module(f"vibesim.cli.{name}")
         if hasattr(module, "app"):

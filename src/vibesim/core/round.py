@@ -2,8 +2,11 @@
 
 from typing import Any, Literal
 
+from pydantic import SerializationInfo, ValidationInfo, field_serializer, field_validator
+
 from vibesim.core.record import Record
 from vibesim.core.results import Example, Observation, Verdict
+from vibesim.core.usage import Usage
 
 
 class File(Record):
@@ -12,6 +15,20 @@ class File(Record):
     data: bytes
     mode: Literal["file", "executable", "link"] = "file"
     """For a link, `data` is its target."""
+
+    # The store passes its blobs as the context, so that JSON holds a hash in place of the bytes.
+    @field_serializer("data", when_used="json")
+    def _put(self, data: bytes, info: SerializationInfo) -> str:
+        return str(info.context.put(data)) if info.context else data.hex()
+
+    @field_validator("data", mode="plain")
+    @classmethod
+    def _get(cls, data: bytes | str, info: ValidationInfo) -> bytes:
+        if isinstance(data, bytes):
+            return data
+        if info.mode == "python":
+            return data.encode()
+        return bytes(info.context.get(data)) if info.context else bytes.fromhex(data)
 
 
 Files = dict[str, File]
@@ -103,6 +120,8 @@ class Round(Exchange):
 
     verdict: Verdict
     metrics: dict[str, float] = {}
+    usage: dict[str, Usage] = {}
+    """By seat. What chains share, such as an opening, counts in each of them."""
 
     def exchange(self) -> Exchange:
         return Exchange.model_construct(

@@ -1,0 +1,43 @@
+"""One try at a step of work: its value or its failure, and what it paid for either way."""
+
+import traceback
+from collections.abc import Awaitable, Iterable
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from vibesim.core.errors import Fault, InputError
+from vibesim.core.model import Call, Ledger
+from vibesim.core.usage import Failure
+
+T = TypeVar("T")
+
+
+@dataclass
+class Attempt(Generic[T]):
+    value: T | None = None
+    failure: Failure | None = None
+    calls: list[Call] = field(default_factory=list)
+
+
+async def attempt(work: Awaitable[T], ledgers: Iterable[Ledger]) -> Attempt[T]:
+    """Await the work and catch what goes wrong, so that the calls before it are still stored.
+
+    The ledgers are read afterwards. A failure is put down to the last of them.
+    """
+    result: Attempt[T] = Attempt()
+    try:
+        result.value = await work
+    except Fault as fault:
+        result.failure = Failure(kind=fault.kind, message=fault.message)
+    except InputError as error:
+        result.failure = Failure(kind="provider", message=str(error), fatal=True)
+    except Exception as error:
+        # A bug in one seat, ours or a plug-in's, costs its chain and not the night's run.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        message = f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"
+        result.failure = Failure(kind="internal", message=message)
+    used = list(ledgers)
+    result.calls = [call for ledger in used for call in ledger.calls]
+    if result.failure and used:
+        result.failure = result.failure.but(seat=used[-1].seat)
+    return result

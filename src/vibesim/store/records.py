@@ -1,0 +1,70 @@
+"""What the store tells about chains, failures and spending."""
+
+from typing import Literal
+
+from vibesim.core.record import Record
+
+Ending = Literal["stopped", "overflow", "imported"]
+
+
+class ChainInfo(Record):
+    id: int = 0
+    """From 1, given by the store."""
+    arm: str
+    task_id: str
+    replicate: int = 0
+    developer: str | None = None
+    user: str | None = None
+    policy: str | None = None
+    dataset: str | None = None
+    level: int | None = None
+    persona: str | None = None
+    planned: int
+    played: int = 0
+    ending: Ending | None = None
+    """Why it ended before its planned length, or would not go on past it."""
+    failed: bool = False
+    """Whether its last attempt ended in one of our faults."""
+
+    @property
+    def unit(self) -> str:
+        """The name under which its calls and failures are stored."""
+        return chain_unit(self.id)
+
+    @property
+    def state(self) -> Literal["finished", "failed", "unfinished"]:
+        if self.ending or self.played >= self.planned:
+            return "finished"
+        return "failed" if self.failed else "unfinished"
+
+
+def chain_unit(chain: int) -> str:
+    return f"chain:{chain}"
+
+
+class StoredFailure(Record):
+    unit: str
+    """"chain:7", or the kind and key of another unit of work, such as an opening."""
+    round: int
+    seat: str
+    kind: str
+    message: str
+    resolved: bool
+    """Whether a later attempt succeeded."""
+
+
+class Spending(Record):
+    """What one seat's model was really paid for, failed rounds included."""
+
+    seat: str
+    model: str
+    served: tuple[str, ...]
+    """Every model that the provider named. More than one means that it changed."""
+    calls: int
+    replayed: int
+    """Further calls that the response cache answered for nothing."""
+    input_tokens: int | None
+    cached_tokens: int
+    output_tokens: int | None
+    cost: float | None
+    seconds: float

@@ -1,0 +1,108 @@
+"""The format of a run, and opening its database."""
+
+import sqlite3
+from pathlib import Path
+
+from vibesim.core.errors import InputError
+
+DATABASE = "run.sqlite"
+
+# Append only: a run's format version is the number of these that it has had.
+MIGRATIONS = (
+    """
+    CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE tasks (
+        id TEXT PRIMARY KEY, dataset TEXT NOT NULL, source TEXT NOT NULL, excluded TEXT, body BLOB
+    );
+    CREATE TABLE chains (
+        id INTEGER PRIMARY KEY, arm TEXT NOT NULL, task_id TEXT NOT NULL,
+        replicate INTEGER NOT NULL, developer TEXT, user TEXT, policy TEXT, dataset TEXT,
+        level INTEGER, persona TEXT, planned INTEGER NOT NULL, played INTEGER NOT NULL,
+        ending TEXT, UNIQUE (arm, task_id, replicate)
+    );
+    CREATE TABLE rounds (
+        chain INTEGER NOT NULL REFERENCES chains, number INTEGER NOT NULL, body TEXT NOT NULL,
+        PRIMARY KEY (chain, number)
+    );
+    CREATE TABLE calls (
+        unit TEXT NOT NULL, round INTEGER NOT NULL, seat TEXT NOT NULL, model TEXT NOT NULL,
+        served TEXT, input_tokens INTEGER, cached_tokens INTEGER, output_tokens INTEGER, cost REAL,
+        seconds REAL NOT NULL, replayed INTEGER NOT NULL, body BLOB NOT NULL
+    );
+    CREATE INDEX calls_by_unit ON calls (unit, round);
+    CREATE TABLE failures (
+        unit TEXT NOT NULL, round INTEGER NOT NULL, seat TEXT NOT NULL, kind TEXT NOT NULL,
+        message TEXT NOT NULL, resolved INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX failures_by_unit ON failures (unit);
+    CREATE TABLE results (
+        kind TEXT NOT NULL, key TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (kind, key)
+    );
+    CREATE TABLE scores (
+        chain INTEGER NOT NULL, round INTEGER NOT NULL, name TEXT NOT NULL, value REAL,
+        PRIMARY KEY (chain, round, name)
+    );
+    CREATE TABLE blobs (hash TEXT PRIMARY KEY, data BLOB NOT NULL);
+    """,
+)
+FORMAT = len(MIGRATIONS)
+
+
+def connect_to_write(folder: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(folder / DATABASE, timeout=60)
+    try:
+        version = _version(connection, folder)
+        connection.execute("PRAGMA journal_mode = WAL")
+        # A commit then outlives a kill; a power cut can cost the last ones but breaks nothing.
+        connection.execute("PRAGMA synchronous = NORMAL")
+        _migrate(connection, version)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def connect_to_read(folder: Path) -> sqlite3.Connection:
+    """A snapshot that a running writer does not change. The run itself is left as it is."""
+    path = folder / DATABASE
+    if not path.is_file():
+        raise InputError(f"{folder}: no run is stored here. Give the folder that followed -o.")
+    address = path.resolve().as_uri()
+    connection = sqlite3.connect(f"{address}?mode=ro", uri=True, timeout=60)
+    try:
+        connection.execute("PRAGMA user_version")
+    except sqlite3.DatabaseError:
+        # WAL mode needs to make files beside the database, which a read-only folder forbids.
+        connection.close()
+        connection = sqlite3.connect(f"{address}?immutable=1", uri=True)
+    version = _version(connection, folder)
+    if version < FORMAT:
+        stored, connection = connection, sqlite3.connect("")
+        stored.backup(connection)
+        stored.close()
+        _migrate(connection, version)
+    connection.execute("BEGIN")
+    return connection
+
+
+def _version(connection: sqlite3.Connection, folder: Path) -> int:
+    try:
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        connection.execute("SELECT count(*) FROM sqlite_master")
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError as error:
+        raise InputError(
+            f"{folder / DATABASE}: {error}. Restore it from a copy, or choose another folder."
+        ) from error
+    if version > FORMAT:
+        raise InputError(
+            f"{folder}: this run has format {version}, from a newer vibesim; "
+            f"this one reads up to format {FORMAT}. Upgrade vibesim."
+        )
+    return version
+
+
+def _migrate(connection: sqlite3.Connection, version: int) -> None:
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")

@@ -1,0 +1,156 @@
+"""Reading a run."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from vibesim.core.model import Call
+from vibesim.core.round import Round
+from vibesim.core.task import Excluded, Task
+from vibesim.core.usage import Usage
+from vibesim.store.codec import Codec, Stored
+from vibesim.store.records import ChainInfo, Spending, StoredFailure
+from vibesim.store.schema import connect_to_read
+
+_CHAINS = """
+    SELECT *, EXISTS (
+        SELECT 1 FROM failures WHERE unit = 'chain:' || chains.id AND NOT resolved
+    ) AS failed FROM chains
+"""
+_PAGE = 500
+
+
+def _whole_sum(column: str) -> str:
+    """SQL for a sum over paid calls that is null if any term is."""
+    paid = f"CASE WHEN replayed THEN 0 ELSE {column} END"
+    return f"CASE WHEN count({paid}) = count(*) THEN sum({paid}) END AS {column}"
+
+
+class Store:
+    """A run's folder. Use it in a `with` block."""
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._db = connection
+        self._db.row_factory = sqlite3.Row
+        self._codec = Codec(connection)
+
+    @staticmethod
+    def open(folder: Path) -> "Store":
+        """The run as it is now, even while it is being written."""
+        return Store(folder, connect_to_read(folder))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    def meta(self, key: str, default: Any = None) -> Any:
+        """Such as "study", "prompts", "versions", "guards" or "fork"."""
+        found = self._db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
+        return json.loads(found[0]) if found else default
+
+    def task_sources(self) -> dict[str, str]:
+        """The digest of each task as it was loaded, excluded ones too, by id."""
+        return {row[0]: row[1] for row in self._db.execute("SELECT id, source FROM tasks")}
+
+    def task(self, task_id: str) -> Task | None:
+        """A task with its tests as they were fixed; None if it was excluded or never stored."""
+        found = self._db.execute("SELECT body FROM tasks WHERE id = ?", [task_id]).fetchone()
+        return self._codec.unpack(Task, found[0]) if found and found[0] else None
+
+    def excluded(self) -> list[Excluded]:
+        query = "SELECT id, excluded AS reason FROM tasks WHERE excluded IS NOT NULL ORDER BY id"
+        return [Excluded(**row) for row in self._db.execute(query)]
+
+    def chains(self) -> Iterator[ChainInfo]:
+        """Every planned chain, started or not."""
+        # In pages, so that no cursor stays open across a writer's transactions.
+        last = 0
+        query = f"{_CHAINS} WHERE id > ? ORDER BY id LIMIT {_PAGE}"
+        while page := self._db.execute(query, [last]).fetchall():
+            yield from (ChainInfo(**row) for row in page)
+            last = page[-1]["id"]
+
+    def chain(self, chain: int) -> ChainInfo | None:
+        found = self._db.execute(f"{_CHAINS} WHERE id = ?", [chain]).fetchone()
+        return ChainInfo(**found) if found else None
+
+    def find_chain(self, arm: str, task_id: str, replicate: int) -> ChainInfo | None:
+        query = f"{_CHAINS} WHERE arm = ? AND task_id = ? AND replicate = ?"
+        found = self._db.execute(query, [arm, task_id, replicate]).fetchone()
+        return ChainInfo(**found) if found else None
+
+    def rounds(self, chain: int) -> list[Round]:
+        query = "SELECT body FROM rounds WHERE chain = ? ORDER BY number"
+        return [self._codec.load(Round, row[0]) for row in self._db.execute(query, [chain])]
+
+    def round_bodies(self, chain: int) -> list[str]:
+        """The same as JSON, for readers that need no files and no validation."""
+        query = "SELECT body FROM rounds WHERE chain = ? ORDER BY number"
+        return [row[0] for row in self._db.execute(query, [chain])]
+
+    def scores(self, chain: int) -> dict[int, dict[str, float | None]]:
+        """What later passes measured, by round."""
+        found: dict[int, dict[str, float | None]] = {}
+        query = "SELECT round, name, value FROM scores WHERE chain = ?"
+        for number, name, value in self._db.execute(query, [chain]):
+            found.setdefault(number, {})[name] = value
+        return found
+
+    def result(self, kind: str, key: str, record: type[Stored]) -> Stored | None:
+        query = "SELECT body FROM results WHERE kind = ? AND key = ?"
+        found = self._db.execute(query, [kind, key]).fetchone()
+        return self._codec.load(record, found[0]) if found else None
+
+    def results(self, kind: str, record: type[Stored]) -> Iterator[tuple[str, Stored]]:
+        query = "SELECT key, body FROM results WHERE kind = ? ORDER BY key"
+        for key, body in self._db.execute(query, [kind]):
+            yield key, self._codec.load(record, body)
+
+    def calls(self, unit: str | None = None) -> Iterator[tuple[int, Call]]:
+        """The exact calls of a unit, or of the whole run, each with its round (0 if none)."""
+        where, values = ("WHERE unit = ?", [unit]) if unit else ("", [])
+        query = f"SELECT round, body FROM calls {where} ORDER BY rowid"
+        for number, body in self._db.execute(query, values):
+            yield number, self._codec.unpack(Call, body)
+
+    def failures(self, unit: str | None = None) -> list[StoredFailure]:
+        where, values = ("WHERE unit = ?", [unit]) if unit else ("", [])
+        query = f"SELECT * FROM failures {where} ORDER BY rowid"
+        return [StoredFailure(**row) for row in self._db.execute(query, values)]
+
+    def spending(self) -> list[Spending]:
+        query = f"""
+            SELECT seat, model, json_group_array(DISTINCT served) AS served,
+                sum(NOT replayed) AS calls, sum(replayed) AS replayed,
+                {_whole_sum("input_tokens")}, {_whole_sum("output_tokens")}, {_whole_sum("cost")},
+                CAST(total(cached_tokens * NOT replayed) AS INTEGER) AS cached_tokens,
+                total(seconds * NOT replayed) AS seconds
+            FROM calls GROUP BY seat, model ORDER BY seat, model
+        """
+        return [
+            Spending(**{**row, "served": sorted(filter(None, json.loads(row["served"])))})
+            for row in self._db.execute(query)
+        ]
+
+    def known_spend(self) -> tuple[Usage, Usage]:
+        """All that is known to have been paid, and the most that one step took."""
+        steps = """
+            SELECT count(*) AS n, total(input_tokens) AS i, total(output_tokens) AS o,
+                total(cost) AS c
+            FROM calls WHERE NOT replayed GROUP BY unit, round
+        """
+        query = "SELECT total(n), total(i), total(o), total(c), max(n), max(i), max(o), max(c)"
+        found = [x or 0 for x in self._db.execute(f"{query} FROM ({steps})").fetchone()]
+        paid, most = (
+            Usage(calls=n, input_tokens=i, output_tokens=o, cost=c)
+            for n, i, o, c in (found[:4], found[4:])
+        )
+        return paid, most

@@ -1,0 +1,120 @@
+"""A run as the table of rounds that core/table.py describes."""
+
+import hashlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from pydantic_core import from_json
+
+from vibesim.core.results import pass_rate
+from vibesim.core.table import COLUMNS, SEATS, TEXT_COLUMNS
+from vibesim.core.usage import total
+from vibesim.store.records import ChainInfo
+from vibesim.store.store import Store
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Row = dict[str, Any]
+
+_BATCH = 5000
+_MEASURES = ("input_tokens", "output_tokens", "cost", "seconds")
+# These judge an answer, so they go with it when a policy keeps an earlier one. The other metrics
+# describe what the developer did in the round.
+_OF_THE_ANSWER = {"length", "complexity", "fresh_rating", "judge_logic", "judge_style"}
+
+
+def rounds_table(store: Store, *, text: bool = False) -> "pl.DataFrame":
+    """One row a stored round. The columns of long text come only on request."""
+    import polars as pl
+
+    columns = COLUMNS | TEXT_COLUMNS if text else COLUMNS
+    rows = round_rows(store, text=text)
+    frames = [pl.DataFrame(schema=columns)]
+    while batch := list(islice(rows, _BATCH)):
+        further = dict.fromkeys(name for row in batch for name in row if name not in columns)
+        series = [
+            pl.Series(name, [row.get(name) for row in batch], dtype=columns.get(name), strict=False)
+            for name in (*columns, *further)
+        ]
+        frames.append(pl.DataFrame(series))
+    return pl.concat(frames, how="diagonal_relaxed", rechunk=True)
+
+
+def round_rows(store: Store, *, text: bool = False) -> Iterator[Row]:
+    """The same rows, one at a time."""
+    for chain in store.chains():
+        yield from chain_rows(store, chain, text=text)
+
+
+def chain_rows(store: Store, chain: ChainInfo, *, text: bool = False) -> Iterator[Row]:
+    rounds = {body["number"]: body for body in map(from_json, store.round_bodies(chain.id))}
+    later = store.scores(chain.id)
+    further = {
+        number: {**(body["reaction"] or {}).get("labels", {}), **body["metrics"]}
+        | later.get(number, {})
+        for number, body in rounds.items()
+    }
+    for number, tried in rounds.items():
+        kept_round = tried["decision"]["keep"] or number
+        kept = rounds[kept_round]
+        row = _place(chain, tried) | {"kept_round": kept_round} | _answer(kept) | _usage(tried)
+        if text:
+            row["message"] = tried["message"]
+            row["reply"] = tried["reply"]["text"]
+            row["answer"] = kept["answer"] and kept["answer"]["text"]
+            row["next_message"] = tried["reaction"] and tried["reaction"]["message"]
+        extra = {k: v for k, v in further[number].items() if k not in _OF_THE_ANSWER}
+        extra |= {k: v for k, v in further[kept_round].items() if k in _OF_THE_ANSWER}
+        extra |= kept["verdict"]["scores"]
+        yield row | {k: v for k, v in extra.items() if k not in COLUMNS and k not in TEXT_COLUMNS}
+
+
+def _place(chain: ChainInfo, tried: Row) -> Row:
+    return {
+        "arm": chain.arm,
+        "task_id": chain.task_id,
+        "replicate": chain.replicate,
+        "round": tried["number"],
+        "chain": chain.id,
+        "developer": chain.developer,
+        "user": chain.user,
+        "policy": chain.policy,
+        "dataset": chain.dataset,
+        "user_level": chain.level,
+        "persona": chain.persona,
+        "chain_state": chain.state,
+        "planned_rounds": chain.planned,
+        "parent": tried["parent"],
+        "outcome": tried["reply"]["outcome"],
+        "action": tried["decision"]["action"],
+        "tried_passed": tried["verdict"]["passed"],
+    }
+
+
+def _answer(kept: Row) -> Row:
+    verdict, seen, reaction = kept["verdict"], kept["observation"], kept["reaction"] or {}
+    answer = kept["answer"]
+    return {
+        "passed": verdict["passed"],
+        "status": verdict["status"],
+        "public_passed": verdict["public_passed"],
+        "public_rate": pass_rate(verdict["public"]),
+        "hidden_rate": pass_rate(verdict["hidden"]),
+        "progress": verdict["progress"],
+        "seen_public_rate": seen["passing"] / seen["total"] if seen["total"] else None,
+        "answer_hash": answer and hashlib.sha256(answer["text"].encode()).hexdigest()[:16],
+        "rating": reaction.get("rating"),
+        "would_stop": reaction.get("would_stop"),
+    }
+
+
+def _usage(tried: Row) -> Row:
+    usage = tried["usage"]
+    # An imported round has no usage at all, which is unknown and not free.
+    absent = dict.fromkeys(_MEASURES, 0 if usage else None)
+    row = {f"{s}_{m}": usage.get(s, absent)[m] for s in SEATS for m in _MEASURES}
+    row["tokens"] = total(row[f"{s}_{m}"] for s in SEATS for m in _MEASURES[:2])
+    row["cost"] = total(row[f"{s}_cost"] for s in SEATS)
+    return row
