@@ -1,0 +1,260 @@
+"""What the analysis gives. `Summary` as JSON is the output of `vibesim report --json`.
+
+Shares run from 0 to 1, intervals are 95%, and what is undefined or unknown is None.
+"""
+
+from typing import Literal
+
+from vibesim.core.record import Record
+
+TrendVerdict = Literal[
+    "improving", "rise_then_plateau", "rise_then_fall", "declining", "no_clear_trend"
+]
+
+SHAPES: dict[str, str] = {
+    "solved_and_kept": "Right in every round",
+    "solved_late": "Wrong at first, then right to the end",
+    "solved_then_lost": "Right for a time, then wrong to the end",
+    "oscillating": "Lost a right answer and found one again",
+    "trapped": "Never right, though the public tests pass at the end",
+    "locked_in": "Never right, and no longer changing",
+    "drifting": "Never right, and moving away from the first answer",
+    "unsolved": "Never right, with no clearer pattern",
+}
+
+RULES: dict[str, str] = {
+    "first_round": "Stop after the first round",
+    "last_round": "Go on to the last round",
+    "best_fixed_round": "Stop at the round that was best on other tasks",
+    "public_pass": "Stop when the public tests pass",
+    "user_content": "Stop when the user is content",
+    "unchanged": "Stop when the answer stops changing",
+    "best_public": "Keep the answer with the best public score",
+    "best_rating": "Keep the answer with the best rating",
+    "learned": "Stop when a rule learned on other tasks trusts the answer",
+    "oracle": "Stop at the first right answer (an upper bound: it sees the hidden tests)",
+}
+
+
+class Estimate(Record):
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    n: int = 0
+    """Tasks."""
+
+
+Curve = list[Estimate]
+"""One estimate a round, from round 1. The intervals hold for all rounds at once."""
+
+
+class Difference(Estimate):
+    p: float | None = None
+    """Two-sided, and corrected (Holm) for the other differences in the same list."""
+    significant: bool = False
+    """Whether `p` is at most 0.05. The interval is not corrected, so read this instead."""
+    paired: bool = True
+    """False where the two sides met different tasks."""
+
+
+class Trend(Record):
+    """Whether a measure rises or falls. For a measure such as churn, "improving" means rising."""
+
+    verdict: TrendVerdict = "no_clear_trend"
+    n: int = 0
+    p_rise: float | None = None
+    """That some round is above the first. Corrected for all rounds and both directions."""
+    p_fall: float | None = None
+    """That some round is above the last."""
+    change: Estimate = Estimate()
+    """The last round minus the first."""
+    peak_round: int | None = None
+    """The best round observed. Without a significant fall it may be chance."""
+    drop: Estimate = Estimate()
+    """The peak minus the last round, with the peak chosen on other tasks."""
+    plateau_from: int | None = None
+    """The middle round, where there was a rise."""
+    later_gain: Estimate = Estimate()
+    """The last round minus `plateau_from`."""
+    margin: float | None = None
+    """What `later_gain` must be shown to stay under for a plateau."""
+    detectable: float | None = None
+    """With no clear trend: the change that the study finds 4 times in 5. None if there is none."""
+
+
+class Series(Record):
+    curve: Curve
+    trend: Trend
+
+
+class Rates(Record):
+    """How often a round turns a wrong answer right, and a right one wrong."""
+
+    fixes: int = 0
+    breaks: int = 0
+    fix_rate: Estimate = Estimate()
+    break_rate: Estimate = Estimate()
+
+
+class Transitions(Rates):
+    by_round: dict[int, Rates] = {}
+    """By the round that made the change, from 2."""
+    long_run: Estimate = Estimate()
+    """The accuracy that these rates lead to: fix / (fix + break)."""
+
+
+class StopSplit(Record):
+    """The rounds played before the user first wanted to stop, and those after."""
+
+    before: Rates
+    after: Rates
+    change_after: Difference
+    """Accuracy at the end minus accuracy when the user first wanted to stop."""
+
+
+class Shape(Record):
+    chains: int
+    share: Estimate
+
+
+class Replay(Record):
+    """A stopping rule, replayed on an arm's chains."""
+
+    accuracy: float
+    rounds: float
+    """Rounds played in a chain, on average. So are `tokens` and `cost`."""
+    tokens: float | None = None
+    cost: float | None = None
+    estimates: dict[str, Estimate]
+    """The four figures above, by name, with their intervals. Unknown ones are left out."""
+    against_last: Difference | None = None
+    """Its accuracy minus that of `last_round`. None for that rule and for the oracle."""
+    tuned: bool = False
+    """Whether it was tuned, always on other tasks than those it is scored on."""
+
+
+class Recommendation(Record):
+    rule: str | None = None
+    """None where the evidence supports no rule."""
+    basis: Literal["more_accurate", "cheaper"] | None = None
+    reason: str = ""
+    """One or two sentences, with figures."""
+
+
+class Group(Record):
+    """Accuracy in some set of chains. The fields that define the set are filled in."""
+
+    developer: str | None = None
+    policy: str | None = None
+    """Set only where the table has several policies, which are never pooled."""
+    level: int | None = None
+    dataset: str | None = None
+    chains: int = 0
+    tasks: int = 0
+    hidden: Curve = []
+    public: Curve = []
+    """Empty without public tests, and so is `gap`."""
+    gap: Curve = []
+    """Public minus hidden accuracy, in the chains that have public tests."""
+    final: Estimate = Estimate()
+    """Hidden accuracy in the last round."""
+    final_gap: Estimate = Estimate()
+    gain: Estimate = Estimate()
+    """The last round minus the first."""
+    content_but_wrong: Estimate = Estimate()
+    """How often the answer is wrong when the user first wants to stop."""
+
+
+class Arm(Group):
+    name: str
+    user: str | None = None
+    accuracy: list[float] = []
+    """The values of `hidden`."""
+    verdict: TrendVerdict = "no_clear_trend"
+    judged_on: Literal["passed", "asked"] = "passed"
+    """What the verdict, transitions, shapes, gap and `content_but_wrong` count as right."""
+    trend: Trend = Trend()
+    rounds: int = 0
+    """How many rounds the estimates cover."""
+    planned_rounds: int = 0
+    provisional: bool = False
+    """Whether some chains have yet to finish."""
+    failed: int = 0
+    """Chains left out for a fault. One that failed before its first round is not in the table."""
+    unfinished: int = 0
+    """Chains left out because they have not got as far as `rounds`."""
+    ended_early: int = 0
+    """Chains whose last answer is carried forward."""
+    metrics: dict[str, Series] = {}
+    """progress, rating, and those of core.table.METRICS that the arm has."""
+    transitions: Transitions = Transitions()
+    stop_split: StopSplit | None = None
+    pass_at: dict[int, Estimate] = {}
+    """By k: that at least one of k replicates ends right."""
+    pass_all: dict[int, Estimate] = {}
+    """By k: that all of k replicates end right (pass^k)."""
+    mrr: Estimate = Estimate()
+    shapes: dict[str, Shape] = {}
+    """Keyed as SHAPES."""
+    policies: dict[str, Replay] = {}
+    """Keyed as RULES. A rule whose signal the arm lacks is left out."""
+    recommendation: Recommendation = Recommendation()
+    spend: dict[str, Estimate] = {}
+    """For one chain, by column: tokens, cost, developer_input_tokens, user_cost, ..."""
+    datasets: list[Group] = []
+    """Empty unless there are several."""
+
+
+class Comparison(Record):
+    """Two arms on the tasks that both have."""
+
+    first: str
+    second: str
+    rounds: tuple[float, float]
+    """Where each is read. At equal cost the dearer arm is read between two rounds."""
+    accuracy: tuple[Estimate, Estimate]
+    difference: Difference
+    """The first minus the second."""
+    budget: float | None = None
+    """At equal cost: what the developer and the policy spend on one chain, in `unit`."""
+    unit: Literal["dollars", "tokens", "rounds"] | None = None
+
+
+class LevelPair(Record):
+    higher: int
+    lower: int
+    difference: Difference
+    """Final accuracy at the higher level minus that at the lower."""
+
+
+class LevelEffect(Record):
+    """How one developer's results depend on the user's level."""
+
+    developer: str | None = None
+    policy: str | None = None
+    crossed: bool
+    """Whether its levels met the same tasks. If not, a difference may be one between tasks."""
+    low: Group | None = None
+    """Levels 1-2."""
+    high: Group | None = None
+    """Levels 5-6."""
+    loss: Difference | None = None
+    """Final accuracy at levels 5-6 minus that at levels 1-2."""
+    extra_gain: Difference | None = None
+    """The gain since round 1 at levels 5-6 minus that at 1-2: feedback, apart from the opening."""
+    pairs: list[LevelPair] = []
+
+
+class Summary(Record):
+    arms: list[Arm]
+    comparisons: list[Comparison] = []
+    equal_cost: list[Comparison] = []
+    """Other arms (first) against fresh samples (second), at the same spend."""
+    developers: list[Group] = []
+    levels: list[Group] = []
+    developer_levels: list[Group] = []
+    level_effects: list[LevelEffect] = []
+    levels_crossed: bool | None = None
+    """None with fewer than two levels."""
+    warnings: list[str] = []
+    """Sentences that a reader of these figures must see."""
