@@ -1,0 +1,137 @@
+"""Paired comparisons of arms: at their ends, and against fresh samples at equal cost."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from vibesim.analysis.differences import holm, paired
+from vibesim.analysis.intervals import mean
+from vibesim.analysis.panel import Floats, Panel
+from vibesim.analysis.results import Comparison
+
+Unit = Literal["dollars", "tokens", "rounds"]
+
+_MOST_FOR_ALL_PAIRS = 8
+_SEATS = ("developer", "user", "policy")
+# The simulated user stands in for a person, so what it spends is no part of a method's cost.
+_SPEND: dict[Unit, tuple[tuple[str, ...], tuple[str, ...], str]] = {
+    "dollars": (("developer_cost",), ("policy_cost",), "cost"),
+    "tokens": (
+        ("developer_input_tokens", "developer_output_tokens"),
+        ("policy_input_tokens", "policy_output_tokens"),
+        "tokens",
+    ),
+}
+
+
+def compare_arms(arms: Mapping[str, Panel]) -> list[Comparison]:
+    found = []
+    for first, second in _pairs(arms):
+        if shared := _on_shared_tasks(arms[first], arms[second]):
+            found.append(_compare(*shared, (shared[0].rounds, shared[1].rounds)))
+    return _corrected(found)
+
+
+def compare_at_equal_cost(arms: Mapping[str, Panel]) -> list[Comparison]:
+    """Each arm against the fresh samples of the same developer, and of the same user if any."""
+    fresh = [arm for arm in arms.values() if _is_fresh_samples(arm)]
+    found = []
+    for arm in arms.values():
+        if not fresh or _is_fresh_samples(arm):
+            continue
+        baselines = [b for b in fresh if b.only("developer") == arm.only("developer")]
+        for baseline in [b for b in baselines if b.only("user") == arm.only("user")] or baselines:
+            shared = _on_shared_tasks(arm, baseline)
+            if shared and (comparison := _at_equal_cost(*shared)):
+                found.append(comparison)
+    return _corrected(found)
+
+
+def _pairs(arms: Mapping[str, Panel]) -> list[tuple[str, str]]:
+    """Every pair of a few arms. Of many, those that differ in one seat, or else each with the
+    first: the rest would answer no question and cost the others their power.
+    """
+    pairs = list(combinations(arms, 2))
+    if len(arms) <= _MOST_FOR_ALL_PAIRS:
+        return pairs
+    seats = {name: [arm.only(seat) for seat in _SEATS] for name, arm in arms.items()}
+    near = [
+        (first, second)
+        for first, second in pairs
+        if any(seats[first])
+        and sum(a != b for a, b in zip(seats[first], seats[second], strict=True)) <= 1
+    ]
+    return near or pairs[: len(arms) - 1]
+
+
+def _on_shared_tasks(first: Panel, second: Panel) -> tuple[Panel, Panel] | None:
+    # An arm that has yet to reach its last round must not lose for that reason.
+    if any((arm.chains["planned_rounds"] > arm.rounds).any() for arm in (first, second)):
+        first, second = first.until(second.rounds), second.until(first.rounds)
+    if first.task_ids == second.task_ids:
+        return first, second
+    shared = pl.col("task_id").is_in(list(set(first.task_ids) & set(second.task_ids)))
+    first, second = first.where(shared), second.where(shared)
+    return (first, second) if len(first) else None
+
+
+def _compare(first: Panel, second: Panel, rounds: tuple[float, float]) -> Comparison:
+    ours, theirs = _accuracy(first, rounds[0]), _accuracy(second, rounds[1])
+    return Comparison(
+        first=first.chains["arm"][0],
+        second=second.chains["arm"][0],
+        rounds=rounds,
+        accuracy=(mean(ours), mean(theirs)),
+        difference=paired(ours - theirs),
+    )
+
+
+def _accuracy(panel: Panel, rounds: float) -> Floats:
+    """After 2.25 rounds: as if a quarter of the chains, picked at random, played a third."""
+    whole, part = int(rounds), rounds % 1
+    passed = panel.values("passed")
+    after = passed[:, min(whole, panel.rounds - 1)]
+    return panel.by_task((1 - part) * passed[:, whole - 1] + part * after)
+
+
+def _is_fresh_samples(panel: Panel) -> bool:
+    parents = panel.values("parent")[:, 1:][panel.played[:, 1:]]
+    return len(parents) > 0 and bool((parents == 0).all())
+
+
+def _at_equal_cost(first: Panel, second: Panel) -> Comparison | None:
+    """The budget is the same for every task: one set by a task's own chain would tell how hard
+    the task is.
+    """
+    units: tuple[Unit, ...] = ("dollars", "tokens", "rounds")
+    for unit in units:
+        ours, theirs = _spend(first, unit), _spend(second, unit)
+        if ours[-1] > 0 and theirs[-1] > 0:
+            break
+    budget = float(min(ours[-1], theirs[-1]))
+    if budget < max(ours[0], theirs[0]):
+        return None
+    rounds = [float(np.interp(budget, s, np.arange(1, len(s) + 1))) for s in (ours, theirs)]
+    return _compare(first, second, (rounds[0], rounds[1])).but(budget=budget, unit=unit)
+
+
+def _spend(panel: Panel, unit: Unit) -> Floats:
+    """The mean running total by round. NaN if any part of it is unknown."""
+    if unit == "rounds":
+        spent = panel.values("round")
+    else:
+        developer, policy, whole = _SPEND[unit]
+        parts = [*developer, *(name for name in policy if name in panel.columns)]
+        names = parts if developer[0] in panel.columns else [whole]
+        spent = np.sum([panel.spent(name) for name in names], axis=0)
+    if np.isnan(spent).any():
+        return np.full(panel.rounds, np.nan)
+    return np.asarray(panel.by_task(spent).mean(axis=0))
+
+
+def _corrected(comparisons: list[Comparison]) -> list[Comparison]:
+    differences = holm([comparison.difference for comparison in comparisons])
+    return [c.but(difference=d) for c, d in zip(comparisons, differences, strict=True)]

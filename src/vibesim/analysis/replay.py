@@ -1,0 +1,87 @@
+"""Stopping rules scored on stored chains, and the one that the evidence supports."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from vibesim.analysis.differences import holm, paired
+from vibesim.analysis.intervals import ALPHA, SHARE, amount, either_way, mean
+from vibesim.analysis.panel import Floats, Panel, at, first_or_last
+from vibesim.analysis.results import RULES, Difference, Estimate, Recommendation, Replay
+from vibesim.analysis.rules import Choice, Signals, fixed_rules, tuned_rules
+from vibesim.core.text import count
+
+TOLERATED_LOSS = 0.03
+"""A cheaper rule must be shown to lose less accuracy than this."""
+_WORTHWHILE_SAVING = 0.1
+
+
+def replay(panel: Panel) -> tuple[dict[str, Replay], Recommendation]:
+    signals = Signals.of(panel)
+    choices = fixed_rules(signals) | tuned_rules(panel, signals)
+    passed = panel.values("passed")
+    scores = {name: panel.by_task(at(passed, choice.keep)) for name, choice in choices.items()}
+    gains = {name: scores[name] - scores["last_round"] for name in scores if name != "last_round"}
+    tested = dict(zip(gains, holm([paired(gain) for gain in gains.values()]), strict=True))
+
+    # The bound covers answers that a live policy threw away, too.
+    ever_right = (passed == 1) | (panel.values("tried_passed") == 1)
+    first_right = first_or_last(ever_right)
+    choices["oracle"] = Choice(first_right, first_right)
+    scores["oracle"] = panel.by_task(ever_right.any(axis=1))
+
+    replays = {
+        name: _score(panel, choices[name], scores[name], tested.get(name))
+        for name in RULES
+        if name in choices
+    }
+    if panel.rounds < 2:
+        return replays, Recommendation(reason="With one round there is nothing to choose.")
+    return replays, _recommend(replays, tested, gains)
+
+
+def _score(panel: Panel, choice: Choice, scores: Floats, gain: Difference | None) -> Replay:
+    rounds = panel.by_task(at(panel.values("round"), choice.stop))
+    estimates = {"accuracy": mean(scores), "rounds": amount(rounds)}
+    for name in ("tokens", "cost"):
+        spent = at(panel.spent(name), choice.stop)
+        if not np.isnan(spent).any():
+            estimates[name] = amount(panel.by_task(spent))
+    figures = {name: estimate.value for name, estimate in estimates.items()}
+    return Replay.model_validate(
+        figures | {"estimates": estimates, "against_last": gain, "tuned": choice.tuned}
+    )
+
+
+def _recommend(
+    replays: dict[str, Replay], tested: dict[str, Difference], gains: dict[str, Floats]
+) -> Recommendation:
+    last = replays["last_round"]
+    better = [name for name, gain in tested.items() if gain.significant and (gain.value or 0) > 0]
+    if better:
+        rule = max(better, key=lambda name: (replays[name].accuracy, -replays[name].rounds))
+        reason = f"{RULES[rule]}: it beats going on to the last round by {_points(tested[rule])}."
+        return Recommendation(rule=rule, basis="more_accurate", reason=reason)
+
+    cheaper = [n for n in tested if replays[n].rounds <= (1 - _WORTHWHILE_SAVING) * last.rounds]
+    # The pick is made among all these, so their bounds must hold together (Bonferroni).
+    z = float(ndtri(1 - ALPHA / 2 / max(len(cheaper), 1)))
+    least = {name: mean(gains[name], either_way(SHARE), z).low for name in cheaper}
+    safe = [name for name, low in least.items() if low is not None and low > -TOLERATED_LOSS]
+    if safe:
+        rule = min(safe, key=lambda name: (replays[name].rounds, -replays[name].accuracy))
+        reason = (
+            f"{RULES[rule]}: it takes {replays[rule].rounds:.1f} rounds instead of "
+            f"{last.rounds:.1f}, and accuracy differs by {_points(tested[rule])}."
+        )
+        return Recommendation(rule=rule, basis="cheaper", reason=reason)
+
+    tasks = count(last.estimates["accuracy"].n, "task")
+    return Recommendation(
+        reason=f"On {tasks}, no rule is shown to beat going on to the last round, or to save "
+        f"rounds and lose under {TOLERATED_LOSS * 100:.0f} points."
+    )
+
+
+def _points(gain: Estimate) -> str:
+    value, low, high = (100 * (figure or 0) for figure in (gain.value, gain.low, gain.high))
+    return f"{value:.1f} points (95% interval {low:.1f} to {high:.1f}, {count(gain.n, 'task')})"

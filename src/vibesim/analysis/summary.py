@@ -1,0 +1,145 @@
+"""The whole analysis of a table of rounds."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from vibesim.analysis import dynamics
+from vibesim.analysis.comparisons import compare_arms, compare_at_equal_cost
+from vibesim.analysis.groups import describe
+from vibesim.analysis.intervals import amount
+from vibesim.analysis.levels import level_effects
+from vibesim.analysis.panel import Panel, lay_out
+from vibesim.analysis.replay import replay
+from vibesim.analysis.results import Arm, Estimate, Group, Summary
+from vibesim.analysis.series import metric_series
+from vibesim.analysis.shapes import shares
+from vibesim.analysis.trend import judge
+from vibesim.core.table import COLUMNS
+from vibesim.core.text import count
+
+_SPEND = [name for name in COLUMNS if name.endswith(("tokens", "cost", "seconds"))]
+
+
+def summarise(table: pl.DataFrame) -> Summary:
+    """Every estimate for a table with the columns of `core.table`.
+
+    Only `task_id`, `round` and `passed` are needed; a part whose columns are missing is left out.
+    The same rows give the same figures, and the arms keep the order in which they first appear.
+    """
+    if table.is_empty():
+        return Summary(arms=[])
+    panel, chains = lay_out(table)
+    started = chains.partition_by("arm", as_dict=True)
+    used = dict(panel.split("arm"))
+    order = [(name,) for name in table["arm"].unique(maintain_order=True)] if "arm" in table else []
+    keys = [key for key in dict.fromkeys([*order, *started]) if key in started]
+    arms = [_arm(started[key], used.get(key)) for key in keys]
+    panels = {key[0]: used[key] for key in keys if key in used}
+
+    name_policy = panel.chains["policy"].n_unique() > 1
+    effects = level_effects(panel, name_policy)
+    summary = Summary(
+        arms=arms,
+        comparisons=compare_arms(panels),
+        equal_cost=compare_at_equal_cost(panels),
+        developers=_groups(panel, name_policy, "developer"),
+        levels=_groups(panel, name_policy, "user_level"),
+        developer_levels=_groups(panel, name_policy, "developer", "user_level"),
+        level_effects=effects,
+        levels_crossed=all(effect.crossed for effect in effects) if effects else None,
+    )
+    return summary.but(warnings=list(_warnings(summary)))
+
+
+def _arm(started: pl.DataFrame, panel: Panel | None) -> Arm:
+    failed = int((started["chain_state"] == "failed").sum())
+    arm = Arm(
+        name=started["arm"][0],
+        developer=started["developer"][0],
+        user=started["user"][0],
+        policy=started["policy"][0],
+        planned_rounds=int(started["planned_rounds"].to_numpy().max()),
+        provisional=bool((started["chain_state"] == "unfinished").any()),
+        failed=failed,
+        unfinished=int((~started["used"]).sum()) - failed,
+    )
+    if panel is None:
+        return arm
+    whole = describe(
+        panel,
+        developer=arm.developer,
+        policy=arm.policy,
+        level=panel.only("user_level"),
+        dataset=panel.only("dataset"),
+    )
+    trend = judge(panel.by_task(panel.right))
+    pass_at, pass_all = dynamics.pass_at_k(panel)
+    policies, recommendation = replay(panel)
+    datasets = list(panel.split("dataset"))
+    return arm.but(
+        **dict(whole),
+        accuracy=[point.value for point in whole.hidden],
+        verdict=trend.verdict,
+        judged_on="asked" if panel.has("asked") else "passed",
+        trend=trend,
+        rounds=panel.rounds,
+        ended_early=int((~panel.played[:, -1]).sum()),
+        metrics=metric_series(panel),
+        transitions=dynamics.transitions(panel),
+        stop_split=dynamics.stop_split(panel),
+        pass_at=pass_at,
+        pass_all=pass_all,
+        mrr=dynamics.mrr(panel),
+        shapes=shares(panel),
+        policies=policies,
+        recommendation=recommendation,
+        spend=_spend(panel),
+        datasets=[describe(part, dataset=name) for (name,), part in datasets if len(datasets) > 1],
+    )
+
+
+def _spend(panel: Panel) -> dict[str, Estimate]:
+    totals = {name: panel.spent(name)[:, -1] for name in _SPEND if name in panel.columns}
+    return {
+        name: amount(panel.by_task(total))
+        for name, total in totals.items()
+        if not np.isnan(total).any()
+    }
+
+
+def _groups(panel: Panel, name_policy: bool, *traits: str) -> list[Group]:
+    known = panel.where(pl.all_horizontal(pl.col(traits).is_not_null()))
+    fields = [trait.removeprefix("user_") for trait in traits]
+    return [
+        describe(
+            part, **dict(zip(fields, key, strict=True)), policy=policy if name_policy else None
+        )
+        for (*key, policy), part in known.split(*traits, "policy")
+    ]
+
+
+def _warnings(summary: Summary) -> Iterator[str]:
+    for arm in summary.arms:
+        if arm.failed:
+            yield (
+                f"{arm.name}: the estimates leave out {count(arm.failed, 'failed chain')}. "
+                "Run the study again to retry."
+            )
+        if arm.provisional or arm.unfinished:
+            yield (
+                f"{arm.name} is not finished. Its estimates cover {arm.rounds} of "
+                f"{count(arm.planned_rounds, 'round')} in the {count(arm.chains, 'chain')} that "
+                "got that far, which may be the quicker ones."
+            )
+        if arm.ended_early:
+            yield (
+                f"{arm.name}: {arm.ended_early:,} of {count(arm.chains, 'chain')} ended early. "
+                "Their last answer is carried forward, and no replayed rule can go on past it."
+            )
+    if summary.levels_crossed is False:
+        yield (
+            "The user levels met different tasks, so a difference between levels may be one "
+            "between tasks. Cross the levels to compare them."
+        )

@@ -1,0 +1,127 @@
+"""The verdict on a curve: whether it rises, stalls or falls, with 5% false alarms in all."""
+
+import math
+
+import numpy as np
+from scipy.special import ndtri
+
+from vibesim.analysis.differences import TIE, flipped, p_value
+from vibesim.analysis.intervals import ALPHA, SEED, SHARE, Bounds, Z, either_way, mean
+from vibesim.analysis.panel import Floats, Ints
+from vibesim.analysis.results import Estimate, Trend, TrendVerdict
+
+FOLDS = 5
+_SPLITS = 10
+_POWER = 0.8
+_MARGINS = (0.05, 0.10)
+"""A plateau's margin is a third of the earlier gain, kept within these shares of the scale."""
+
+
+def judge(values: Floats, bounds: Bounds = SHARE) -> Trend:
+    """The trend in a matrix of tasks by rounds.
+
+    A rise is any round above the first, and a fall any round above the last. Each is tested by the
+    largest of its contrasts (max-T; Westfall and Young, 1993), and only once the largest of both
+    kinds is significant, so that the two share the 5%.
+    """
+    known = ~np.isnan(values)
+    numbers = np.flatnonzero(known.any(axis=0)) + 1
+    values = values[known.any(axis=1)][:, numbers - 1]
+    n, rounds = values.shape
+    if rounds < 2:
+        return Trend(n=n)
+    trend = Trend(
+        n=n,
+        change=mean(values[:, -1] - values[:, 0], either_way(bounds)),
+        peak_round=int(numbers[_peak(np.nanmean(values, axis=0))]),
+    )
+    if n < 2:
+        return trend
+    contrasts = np.hstack([values[:, 1:] - values[:, :1], values[:, :-1] - values[:, -1:]])
+    sums = flipped(contrasts)
+    rises, falls = sums[:, : rounds - 1], sums[:, rounds - 1 :]
+    p_either = p_value(sums.max(axis=1))
+    p_rise = max(p_either, p_value(rises.max(axis=1)))
+    p_fall = max(p_either, p_value(falls.max(axis=1)))
+    trend = trend.but(p_rise=p_rise, p_fall=p_fall, drop=_drop(values, bounds))
+    if p_fall <= ALPHA:
+        return trend.but(verdict="rise_then_fall" if p_rise <= ALPHA else "declining")
+    # A rise that is gone by the last round is neither an improvement nor a plateau.
+    if p_rise <= ALPHA and p_value(rises[:, -1]) <= ALPHA:
+        return _after_rise(trend, values, numbers, bounds)
+    threshold = max(Z, float(np.quantile(sums.max(axis=1), 1 - ALPHA)))
+    return trend.but(detectable=_detectable(values[:, -1] - values[:, 0], threshold, bounds))
+
+
+def folds(tasks: int, split: int = 0) -> Ints:
+    """A fold for each task."""
+    return np.random.default_rng([SEED, split]).permutation(tasks) % FOLDS
+
+
+def best_elsewhere(values: Floats, split: int = 0) -> Ints:
+    """For each task, the column that is best in the tasks of the other folds."""
+    fold = folds(len(values), split)
+    outside = (fold != np.arange(FOLDS)[:, None]).astype(float)
+    means = (outside @ np.nan_to_num(values)) / (outside @ ~np.isnan(values)).clip(1)
+    return np.array([_peak(row) for row in means])[fold]
+
+
+def _peak(means: Floats) -> int:
+    return int(np.argmax(means >= means.max() - TIE))
+
+
+def _drop(values: Floats, bounds: Bounds) -> Estimate:
+    """The observed peak is partly luck, so each task is read at the peak of other tasks.
+
+    Several splits steady the estimate. They hold the same data, so they do not narrow the interval.
+    """
+    tasks = np.arange(len(values))
+    splits = [
+        mean(values[tasks, best_elsewhere(values, split)] - values[:, -1], either_way(bounds))
+        for split in range(_SPLITS)
+    ]
+    drops = [split.value for split in splits if split.value is not None]
+    ends = [(s.low, s.high) for s in splits if s.low is not None and s.high is not None]
+    if not drops:
+        return Estimate()
+    found = Estimate(value=float(np.mean(drops)), n=min(s.n for s in splits if s.n))
+    if len(ends) < len(drops):
+        return found
+    return found.but(low=min(low for low, _ in ends), high=max(high for _, high in ends))
+
+
+def _after_rise(trend: Trend, values: Floats, numbers: Ints, bounds: Bounds) -> Trend:
+    """A plateau has to be shown: failing to find a later gain is not enough."""
+    middle = (values.shape[1] - 1) // 2
+    if middle == 0:
+        return trend.but(verdict="improving")
+    earlier = mean(values[:, middle] - values[:, 0], None).value or 0.0
+    gains = values[:, -1] - values[:, middle]
+    later = mean(gains, either_way(bounds))
+    scale = bounds[1] - bounds[0] if bounds else abs(float(np.nanmean(values)))
+    margin = float(np.clip(earlier / 3, _MARGINS[0] * scale, _MARGINS[1] * scale))
+    verdict: TrendVerdict = "improving"
+    if later.value is not None and later.n > 1:
+        most = mean(gains, either_way(bounds), float(ndtri(1 - ALPHA))).high
+        if (later.value if most is None else most) < margin and later.value < earlier / 3:
+            verdict = "rise_then_plateau"
+    return trend.but(
+        verdict=verdict, plateau_from=int(numbers[middle]), later_gain=later, margin=margin
+    )
+
+
+def _detectable(changes: Floats, threshold: float, bounds: Bounds) -> float | None:
+    """The least change d with d = k * sqrt((variance + d * step) / n).
+
+    A change moves some tasks by a whole step, such as from right to wrong, and so brings variance
+    of its own. That keeps the answer above zero in a sample where nothing moved.
+    """
+    changes = changes[~np.isnan(changes)]
+    if len(changes) < 2:
+        return None
+    span = bounds[1] - bounds[0] if bounds else 0.0
+    moved = np.abs(changes[np.abs(changes) > TIE])
+    step = float((moved**2).sum() / moved.sum()) if len(moved) else span
+    k = (threshold + float(ndtri(_POWER))) ** 2 / len(changes)
+    least = (k * step + math.sqrt((k * step) ** 2 + 4 * k * float(changes.var(ddof=1)))) / 2
+    return None if least == 0 or k > 1 or (bounds and least > span) else least
