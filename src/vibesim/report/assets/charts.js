@@ -1,0 +1,259 @@
+// One panel of a figure, drawn with Observable Plot. report/figure.py describes each kind.
+"use strict";
+
+vibesim.chart = (() => {
+  const {
+    colourOf, distinct, format, frame, inkOn, interval, measure, shadeOf, shorten, tickFormat, tipAt,
+    valueDomain, widest,
+  } = vibesim.scales;
+
+  // Moves labels apart until each has room, and keeps them in order.
+  function spread(positions, room, bottom) {
+    const order = d3.sort(d3.range(positions.length), (i) => positions[i]);
+    const moved = [...positions];
+    order.forEach((i, k) => k && (moved[i] = Math.max(moved[i], moved[order[k - 1]] + room)));
+    order.reverse().forEach((i, k) => (moved[i] = Math.min(moved[i], k ? moved[order[k - 1]] - room : bottom)));
+    return moved;
+  }
+
+  function valueAxis(figure, theme, domain) {
+    const ticks = d3.ticks(...domain, 4);
+    return [
+      Plot.ruleY(ticks, { stroke: theme.rule }),
+      Plot.axisY(ticks, { tickSize: 0, tickFormat: tickFormat(figure.value), label: null }),
+      figure.reference != null && Plot.ruleY([figure.reference], { stroke: theme.soft }),
+    ].filter(Boolean);
+  }
+
+  function lines(figure, points, width, theme) {
+    const colour = colourOf(figure, theme);
+    const domain = valueDomain(figure);
+    const height = width > 620 ? 320 : width > 400 ? 250 : 200;
+    const box = { marginTop: 10, marginBottom: 36, marginLeft: 42, marginRight: 46 };
+    const groups = [...d3.group(points, (p) => p.series).values()];
+    const known = points.filter((p) => p.value != null);
+    const ends = groups.map((group) => group.findLast((p) => p.value != null)).filter(Boolean);
+    const y = d3.scaleLinear(domain, [height - box.marginBottom, box.marginTop]);
+    const endAt = spread(ends.map((p) => y(p.value)), 13, y(domain[0])).map(y.invert);
+    const ats = d3.sort(distinct(figure.points, "at"));
+    const every = Math.ceil(ats.length / Math.max(2, (width - 90) / 26));
+    const dashed = (p) => figure.dashed.includes(p.series);
+    const within = (key) => (p) => (p[key] == null ? null : Math.max(domain[0], Math.min(domain[1], p[key])));
+    const between = (a, b) => a.map((p) => ({ at: p.at, a: p.value, b: b.find((q) => q.at === p.at)?.value }));
+    const band = { x: "at", y1: within("low"), y2: within("high"), z: "series", fill: colour };
+    const shade =
+      figure.gap && groups.length > 1
+        ? Plot.areaY(between(...groups), { x: "at", y1: "a", y2: "b", fill: colour(groups[1][0]), fillOpacity: 0.16 })
+        : ats.length > 1
+          ? Plot.areaY(points, { ...band, fillOpacity: groups.length > 2 ? 0.06 : 0.13 })
+          : Plot.ruleX(points, { ...band, fill: undefined, stroke: colour });
+    const line = (group) =>
+      Plot.line(group, {
+        x: "at", y: "value", stroke: colour(group[0]), strokeWidth: 2.2,
+        strokeDasharray: dashed(group[0]) ? "5 4" : null,
+      });
+    return frame(theme, {
+      width, height, ...box,
+      x: { type: "linear", domain: d3.extent(ats), inset: 8 },
+      y: { type: "linear", domain },
+      marks: [
+        valueAxis(figure, theme, domain),
+        Plot.axisX(ats.filter((_, i) => i % every === 0), {
+          tickSize: 0, tickPadding: 7, tickFormat: tickFormat(figure.at),
+          label: figure.at.label, labelAnchor: "center", labelArrow: false, labelOffset: 33,
+        }),
+        shade,
+        groups.map(line),
+        Plot.dot(known, {
+          x: "at", y: "value", r: ats.length > 15 ? 1.5 : 2.8, stroke: colour,
+          fill: (p) => (dashed(p) ? theme.paper : colour(p)),
+        }),
+        Plot.text(ends, {
+          x: ats.at(-1), y: endAt, text: (p) => (p.at === ats.at(-1) ? format(figure.value)(p.value) : null),
+          fill: colour, fontWeight: 600, textAnchor: "start", dx: 9,
+        }),
+        tipAt(figure, theme, known, "at", "value"),
+      ],
+    });
+  }
+
+  // Dots, bars and stacks share a layout. Where names would crowd the chart, they go above their rows.
+  function rows(figure, points, width, theme) {
+    const colour = colourOf(figure, theme);
+    const stacked = figure.kind === "stack";
+    const groups = d3.groups(points.filter((p) => p.value != null), (p) => p.at);
+    const nameWidth = widest(distinct(figure.points, "at").map(String)) + 14;
+    const above = nameWidth > width * 0.32;
+    const names = [];
+    const placed = [];
+    let bottom = 0;
+    for (const [name, group] of groups) {
+      const step = stacked ? 26 : 20;
+      const top = bottom + 6 + (above ? 17 : 0);
+      const tall = stacked ? step : step * group.length;
+      names.push({ name: shorten(String(name), width), y: above ? top - 7 : top + tall / 2, rule: bottom });
+      let sum = 0;
+      group.forEach((p, i) => {
+        const from = stacked ? sum : 0;
+        sum += p.value;
+        placed.push({ ...p, y: top + step / 2 + (stacked ? 0 : i * step), from, to: from + p.value });
+      });
+      bottom = top + tall + 5;
+    }
+    const totals = () => d3.flatRollup(figure.points, (g) => d3.sum(g, (p) => p.value), (p) => p.panel, (p) => p.at);
+    const domain =
+      stacked && !figure.value.domain
+        ? [0, d3.max(totals(), (row) => row[2]) || 1]
+        : valueDomain(figure, figure.kind === "bars");
+    const valueWidth = stacked ? 0 : widest(figure.points.map((p) => format(figure.value)(p.value))) + 18;
+    const spanWidth = stacked || width < 480 ? 0 : widest(figure.points.map((p) => interval(figure, p))) + 14;
+    const box = { marginTop: 0, marginBottom: 40, marginLeft: above ? 10 : nameWidth, marginRight: valueWidth + spanWidth + 12 };
+    const inner = width - box.marginLeft - box.marginRight;
+    const ticks = d3.ticks(...domain, Math.max(2, inner / 90));
+    const hollow = (p) => figure.dashed.includes(p.series);
+    const whisker = { y: "y", x1: "low", x2: "high" };
+    const bar = (half) =>
+      Plot.rect(placed, {
+        x1: "from", x2: "to", y1: (p) => p.y - half, y2: (p) => p.y + half, fill: colour,
+        stroke: stacked ? theme.paper : null, fillOpacity: (p) => (hollow(p) ? 0.35 : 1),
+      });
+    const fits = (p) => (p.value / (domain[1] - domain[0])) * inner > measure(format(figure.value)(p.value)) + 8;
+    const beside = { y: "y", frameAnchor: "right", textAnchor: "end", fontVariant: "tabular-nums" };
+    const drawn = {
+      dots: () => [
+        Plot.ruleY(placed, { ...whisker, stroke: colour, strokeWidth: 3, strokeOpacity: 0.4, strokeLinecap: "round" }),
+        Plot.dot(placed, { x: "value", y: "y", r: 4, stroke: colour, fill: (p) => (hollow(p) ? theme.paper : colour(p)) }),
+      ],
+      bars: () => [bar(8), Plot.ruleY(placed, { ...whisker, stroke: theme.ink })],
+      stack: () => [
+        bar(12),
+        Plot.text(placed.filter(fits), {
+          x: (p) => (p.from + p.to) / 2, y: "y", text: (p) => format(figure.value)(p.value),
+          fill: (p) => (hollow(p) ? theme.ink : inkOn(colour(p))),
+        }),
+      ],
+    }[figure.kind]();
+    return frame(theme, {
+      width, height: bottom + box.marginBottom, ...box,
+      x: { type: "linear", domain, clamp: true },
+      y: { type: "linear", domain: [bottom, 0], axis: null },
+      marks: [
+        stacked ? null : Plot.ruleX(ticks, { stroke: theme.rule }),
+        figure.reference == null ? null : Plot.ruleX([figure.reference], { stroke: theme.soft }),
+        Plot.axisX(ticks, {
+          tickSize: 0, tickPadding: 6, tickFormat: tickFormat(figure.value),
+          label: figure.value.label, labelAnchor: "center", labelArrow: false, labelOffset: 34,
+        }),
+        Plot.text(names, {
+          y: "y", text: "name", frameAnchor: "left", textAnchor: "start", dx: -box.marginLeft,
+          fill: theme.ink, stroke: above ? theme.paper : null,
+        }),
+        drawn,
+        stacked ? null : Plot.text(placed, {
+          ...beside, dx: valueWidth + 6, text: (p) => format(figure.value)(p.value), fill: theme.ink, fontWeight: 600,
+        }),
+        spanWidth ? Plot.text(placed, { ...beside, dx: box.marginRight, text: (p) => interval(figure, p) }) : null,
+        tipAt(figure, theme, placed, (p) => (stacked ? (p.from + p.to) / 2 : p.value), "y"),
+      ],
+    });
+  }
+
+  function cells(figure, points, width, theme) {
+    const small = figure.kind === "grid";
+    const columns = distinct(figure.points, "at");
+    const names = distinct(small ? points : figure.points, "series");
+    const marginLeft = Math.min(widest(names) + 14, width * 0.34);
+    const cell = Math.min(small ? 26 : 130, (width - marginLeft) / columns.length);
+    const tall = small ? Math.max(9, Math.min(16, cell)) : 50;
+    const named = !small || cell >= 13;
+    const longest = widest(columns.map(String));
+    const slanted = named && longest > cell - 4;
+    const marginTop = !named ? 2 : slanted ? Math.min(longest, 110) * 0.8 + 16 : 22;
+    const known = points.filter((p) => p.value != null);
+    const shade = shadeOf(figure, theme);
+    const place = { x: "at", y: "series" };
+    const ink = (p) => inkOn(shade(p));
+    const detail = cell > 74 && known.some((p) => interval(figure, p));
+    const every = Math.ceil(13 / tall);
+    return frame(theme, {
+      width: marginLeft + cell * columns.length, height: marginTop + tall * names.length + 4,
+      marginTop, marginBottom: 4, marginLeft, marginRight: 0,
+      x: { type: "band", domain: columns, padding: 0, round: false, axis: null },
+      y: { type: "band", domain: names, padding: 0, round: false, axis: null },
+      marks: [
+        named ? Plot.axisX({
+          anchor: "top", tickSize: 0, label: null, tickRotate: slanted ? -52 : 0, fontSize: small ? 11 : 12,
+          tickFormat: (name) => shorten(String(name), 110),
+        }) : null,
+        Plot.text(names.filter((_, i) => i % every === 0), {
+          y: (name) => name, text: (name) => shorten(name, marginLeft - 10), frameAnchor: "left",
+          dx: -marginLeft, fill: small ? theme.soft : theme.ink,
+        }),
+        Plot.cell(known, { ...place, fill: shade, inset: cell > 5 ? (small ? 0.6 : 1.5) : 0, rx: cell > 12 ? 2 : 0 }),
+        small ? null : Plot.text(known, {
+          ...place, text: (p) => format(figure.value)(p.value), fill: ink, fontWeight: 600,
+          fontSize: cell > 50 ? 15 : 12, dy: detail ? -8 : 0,
+        }),
+        small || !detail ? null : Plot.text(known, { ...place, text: (p) => interval(figure, p), fill: ink, fontSize: 11, dy: 10 }),
+        tipAt(figure, theme, known, "at", "series"),
+      ],
+    });
+  }
+
+  // Each name takes the nearest free place around its dot. Dots that coincide share one label.
+  function placeNames(points, x, y, [width, height]) {
+    const spots = d3.groups(points, (p) => `${Math.round(x(p.at) / 3)} ${Math.round(y(p.value) / 3)}`);
+    const taken = points.map((p) => [x(p.at) - 6, y(p.value) - 6, x(p.at) + 6, y(p.value) + 6]);
+    const overlap = (a, b) =>
+      Math.max(0, Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * Math.max(0, Math.min(a[3], b[3]) - Math.max(a[1], b[1]));
+    return spots.map(([, group]) => {
+      const [p] = group;
+      const texts = group.map((q) => shorten(q.label, width / 2));
+      const [w, h] = [widest(texts) + 4, texts.length * 13 + 2];
+      const boxes = [0, -13, 13, -26, 26, -42, 42, -60, 60, -80, 80].flatMap((dy) =>
+        [9, -9 - w].map((dx) => {
+          const [left, top] = [x(p.at) + dx, y(p.value) - h / 2 + dy];
+          return [left, top, left + w, top + h];
+        }),
+      );
+      const outside = (box) => w * h - overlap(box, [x.range()[0], 0, width, height]);
+      const best = d3.least(boxes, (box) => Math.round(outside(box) * 3 + d3.sum(taken, (t) => overlap(box, t))));
+      taken.push(best);
+      const near = best[0] > x(p.at) ? best[0] : best[2];
+      return { ...p, text: texts.join("\n"), x: x.invert(best[0] + 2), y: y.invert(best[1] + h / 2), near: x.invert(near) };
+    });
+  }
+
+  function scatter(figure, points, width, theme) {
+    const colour = colourOf(figure, theme);
+    const known = points.filter((p) => p.value != null);
+    const domain = valueDomain(figure);
+    const height = 330;
+    const box = { marginTop: 12, marginBottom: 38, marginLeft: 42, marginRight: 16 };
+    const across = figure.at.domain ?? d3.nice(0, d3.max(figure.points, (p) => p.at) * 1.08 || 1, 5);
+    const x = d3.scaleLinear(across, [box.marginLeft, width - box.marginRight]);
+    const y = d3.scaleLinear(domain, [height - box.marginBottom, box.marginTop]);
+    const names = placeNames(known, x, y, [width, height - box.marginBottom]);
+    const hollow = (p) => figure.dashed.includes(p.series);
+    return frame(theme, {
+      width, height, ...box,
+      x: { type: "linear", domain: across },
+      y: { type: "linear", domain },
+      marks: [
+        valueAxis(figure, theme, domain),
+        Plot.axisX(d3.ticks(...across, Math.max(2, width / 110)), {
+          tickSize: 0, tickPadding: 7, tickFormat: tickFormat(figure.at),
+          label: figure.at.label, labelAnchor: "center", labelArrow: false, labelOffset: 35,
+        }),
+        Plot.ruleX(known, { x: "at", y1: "low", y2: "high", stroke: colour, strokeWidth: 2, strokeOpacity: 0.25 }),
+        Plot.link(names, { x1: "at", y1: "value", x2: "near", y2: "y", stroke: theme.soft, strokeWidth: 0.6 }),
+        Plot.dot(known, { x: "at", y: "value", r: 4.5, stroke: colour, fill: (p) => (hollow(p) ? theme.paper : colour(p)) }),
+        Plot.text(names, { x: "x", y: "y", text: "text", textAnchor: "start", lineHeight: 1.08, fill: theme.ink, stroke: theme.paper }),
+        tipAt(figure, theme, known, "at", "value"),
+      ],
+    });
+  }
+
+  const KINDS = { lines, dots: rows, bars: rows, stack: rows, heat: cells, grid: cells, scatter };
+  return (figure, points, width, theme) => KINDS[figure.kind](figure, points, width, theme);
+})();

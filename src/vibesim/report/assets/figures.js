@@ -1,0 +1,79 @@
+// Puts each figure on the page, and draws it again when the width or the theme changes.
+"use strict";
+
+(() => {
+  const { element, layout, save } = vibesim;
+  const { format } = vibesim.scales;
+  const figures = vibesim.data("figures");
+
+  function draw(figure, holder, width) {
+    const theme = vibesim.theme();
+    const keys = layout.legend(figure, theme).map(({ name, colour, hollow }) =>
+      element("li", {}, element("i", { style: `border-color:${colour};background:${hollow ? "none" : colour}` }), name),
+    );
+    const { columns, each, drawn } = layout.panels(figure, width, theme);
+    const panels = drawn.map(({ name, svg }) => {
+      svg.setAttribute("role", "img");
+      svg.setAttribute("aria-label", [figure.title, name, "The Table button lists its numbers."].filter(Boolean).join(". "));
+      svg.addEventListener("input", () => (svg.style.cursor = svg.value?.link ? "pointer" : ""));
+      svg.addEventListener("click", () => svg.value?.link && (location.hash = svg.value.link));
+      return element("div", {}, name && element("h4", { title: name }, name), svg);
+    });
+    const style = `grid-template-columns:repeat(${columns},${each}px);column-gap:${layout.GAP}px`;
+    holder.replaceChildren(element("ul", { class: "legend" }, keys), element("div", { class: "panels", style }, panels));
+  }
+
+  function table(figure) {
+    const shown = save.columns(figure);
+    const numeric = (key) => ["value", "low", "high", "n"].includes(key);
+    const text = (key, value) =>
+      key === "at" ? format(figure.at)(value) : numeric(key) && key !== "n" ? format(figure.value)(value) : String(value ?? "–");
+    const cell = (tag, key, content) => element(tag, { class: numeric(key) && "number" }, content);
+    return element("table", {},
+      element("thead", {}, element("tr", {}, shown.map(([key, heading]) => cell("th", key, heading)))),
+      element("tbody", {}, figure.points.map((p) => element("tr", {}, shown.map(([key]) => cell("td", key, text(key, p[key])))))),
+    );
+  }
+
+  function tools(figure, numbers) {
+    const toggle = ({ target }) => {
+      if (!numbers.firstChild) numbers.append(table(figure));
+      numbers.hidden = !numbers.hidden;
+      target.setAttribute("aria-expanded", !numbers.hidden);
+    };
+    const saver = (suffix) =>
+      element("button", {
+        type: "button", "aria-label": `Save as ${suffix.toUpperCase()}: ${figure.title}`,
+        onclick: () => save.download(figure, suffix),
+      }, suffix.toUpperCase());
+    return element("div", { class: "tools" },
+      element("button", { type: "button", "aria-expanded": "false", onclick: toggle }, "Table"),
+      element("span", {}, "Save"),
+      ["svg", "png", "csv"].map(saver),
+    );
+  }
+
+  const redraws = [...document.querySelectorAll("[data-figure]")].map((place) => {
+    const figure = figures[place.dataset.figure];
+    figure.points = figure.points.map((row) => Object.fromEntries(figure.keys.map((key, i) => [key, row[i]])));
+    const holder = element("div", { class: "chart" });
+    const numbers = element("div", { class: "scroll numbers", tabindex: 0, hidden: "" });
+    place.append(holder, tools(figure, numbers), numbers);
+    let last = null;
+    return () => {
+      const [width, theme] = [holder.clientWidth, vibesim.theme()];
+      if (width && (width !== last?.width || theme !== last.theme)) draw(figure, holder, width);
+      last = { width, theme };
+    };
+  });
+  const redraw = () => redraws.forEach((one) => one());
+  let waiting;
+  addEventListener("resize", () => {
+    clearTimeout(waiting);
+    waiting = setTimeout(redraw, 120);
+  });
+  addEventListener("themechange", redraw);
+  redraw();
+  // The first drawing can bring a scroll bar, which narrows the page.
+  redraw();
+})();

@@ -1,0 +1,32 @@
+// How a figure's panels and legend are arranged, on the page and in a saved file alike.
+"use strict";
+
+vibesim.layout = (() => {
+  const { colourOf, distinct, format, shadeOf } = vibesim.scales;
+  const GAP = 22;
+  const NARROWEST = { lines: 230, scatter: 440, dots: 460, bars: 460, stack: 460, heat: 460, grid: Infinity };
+
+  function panels(figure, width, theme) {
+    const groups = d3.groups(figure.points, (point) => point.panel);
+    const most = Math.max(1, Math.floor((width + GAP) / (NARROWEST[figure.kind] + GAP)));
+    // Six panels look better as three and three than as four and two.
+    const columns = Math.ceil(groups.length / Math.ceil(groups.length / most));
+    const each = Math.floor((width - GAP * (columns - 1)) / columns);
+    const drawn = groups.map(([name, points]) => ({ name, svg: vibesim.chart(figure, points, each, theme) }));
+    return { columns, each, drawn };
+  }
+
+  function legend(figure, theme) {
+    if (figure.kind === "heat") return [];
+    if (figure.kind === "grid") {
+      const values = figure.points.some((p) => p.value > 0 && p.value < 1) ? [1, 0.5, 0] : [1, 0];
+      const name = (value) => (values.length > 2 ? format(figure.value)(value) : value ? "Passed" : "Failed");
+      return values.map((value) => ({ name: name(value), colour: shadeOf(figure, theme)({ value }) }));
+    }
+    const names = distinct(figure.points, "series").filter(Boolean);
+    const colour = colourOf(figure, theme);
+    return names.map((name) => ({ name, colour: colour({ series: name }), hollow: figure.dashed.includes(name) }));
+  }
+
+  return { GAP, legend, panels };
+})();

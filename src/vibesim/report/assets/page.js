@@ -1,0 +1,63 @@
+// What every page's scripts share: its data, its theme, and building elements from plain text.
+"use strict";
+
+const vibesim = (() => {
+  const data = (name) => JSON.parse(document.getElementById(`data-${name}`).textContent);
+
+  // Children that are strings become text nodes, so nothing that a model wrote is ever parsed.
+  function element(tag, attributes = {}, ...children) {
+    const made = document.createElement(tag);
+    for (const [name, value] of Object.entries(attributes)) {
+      if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+      else if (value != null && value !== false) made.setAttribute(name, value);
+    }
+    for (const child of children.flat(Infinity)) {
+      if (child != null && child !== false && child !== "") made.append(child);
+    }
+    return made;
+  }
+
+  // Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+  const THEMES = {
+    light: {
+      paper: "#ffffff", ink: "#1b1f24", soft: "#59616b", rule: "#e3e5e8", faint: "#f0f1f3",
+      low: "#edf3f8", high: "#075a8f", wrong: "#f3d9c4",
+      series: ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#59616b", "#8c7a1f"],
+    },
+    dark: {
+      paper: "#14171b", ink: "#e9ebee", soft: "#a2abb6", rule: "#2d333b", faint: "#20252b",
+      low: "#1c2731", high: "#6fc0f0", wrong: "#5a3a24",
+      series: ["#56b4e9", "#f0853a", "#2fc49a", "#e39ac2", "#f0e442", "#3d84c6", "#a2abb6", "#b39a3c"],
+    },
+  };
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const button = document.getElementById("theme");
+  let chosen = null;
+
+  function applyTheme(name = chosen ?? (system.matches ? "dark" : "light")) {
+    root.dataset.theme = name;
+    button.textContent = name === "dark" ? "Light" : "Dark";
+    button.setAttribute("aria-label", `Switch to the ${button.textContent.toLowerCase()} theme`);
+    dispatchEvent(new Event("themechange"));
+  }
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    chosen = root.dataset.theme === "dark" ? "light" : "dark";
+    applyTheme();
+  });
+  system.addEventListener("change", () => applyTheme());
+  addEventListener("beforeprint", () => applyTheme("light"));
+  addEventListener("afterprint", () => applyTheme());
+  applyTheme();
+
+  const links = [...document.querySelectorAll(".bar nav a")];
+  function markSection() {
+    const top = (link) => document.getElementById(link.hash.slice(1)).getBoundingClientRect().top;
+    const current = links.findLast((link) => top(link) < innerHeight / 3);
+    for (const link of links) link.setAttribute("aria-current", link === current);
+  }
+  addEventListener("scroll", markSection, { passive: true });
+
+  return { data, element, THEMES, theme: () => THEMES[root.dataset.theme] };
+})();

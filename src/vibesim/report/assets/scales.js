@@ -1,0 +1,85 @@
+// What the kinds of chart share: text widths, number formats, scales, colours and tips.
+"use strict";
+
+vibesim.scales = (() => {
+  const FONT = '-apple-system, BlinkMacSystemFont, "Segoe UI", Inter, Helvetica, Arial, sans-serif';
+  const ruler = document.createElement("canvas").getContext("2d");
+  function measure(text, size = 12, weight = 400) {
+    ruler.font = `${weight} ${size}px ${FONT}`;
+    return ruler.measureText(text).width;
+  }
+  const widest = (texts) => d3.max(texts, (text) => measure(text)) ?? 0;
+  const distinct = (points, key) => [...new Set(points.map((point) => point[key]))];
+
+  function shorten(text, width) {
+    if (measure(text) <= width) return text;
+    const letters = [...text];
+    let kept = Math.min(letters.length >> 1, 100);
+    const cut = () => `${letters.slice(0, kept).join("")}…${letters.slice(-kept).join("")}`;
+    while (kept > 1 && measure(cut()) > width) kept--;
+    return cut();
+  }
+
+  const FORMATS = {
+    percent: (v) => (v > 0 && v < 0.005 ? "<1%" : v >= 0.995 && v < 1 ? ">99%" : d3.format(".0%")(v)),
+    points: (v) => (Math.abs(v) < 0.0005 ? "0.0" : d3.format("+.1f")(v * 100)),
+    number: (v) => d3.format(Math.abs(v) >= 100 ? ",.0f" : Math.abs(v) >= 10 ? ".1f" : ".2f")(v),
+    integer: d3.format(",.0f"),
+    dollars: d3.format("$,.3~r"),
+    text: String,
+  };
+  const TICKS = {
+    percent: d3.format("~%"),
+    points: (v) => (v === 0 ? "0" : d3.format("+~f")(v * 100)),
+    number: (v) => d3.format(Math.abs(v) >= 1e4 ? "~s" : ",~f")(v),
+  };
+  const format = (axis) => (value) => (value == null ? "–" : FORMATS[axis.format](value));
+  const tickFormat = (axis) => TICKS[axis.format] ?? (axis.format === "integer" ? TICKS.number : format(axis));
+  const interval = (figure, p) =>
+    p.low == null || p.high == null ? "" : `${format(figure.value)(p.low)} to ${format(figure.value)(p.high)}`;
+
+  const describe = (figure) => (p) =>
+    [
+      p.series,
+      p.label,
+      `${figure.at.label}: ${format(figure.at)(p.at)}`,
+      `${figure.value.label}: ${format(figure.value)(p.value)}`,
+      interval(figure, p) && `Interval: ${interval(figure, p)}`,
+      p.n != null && `n = ${FORMATS.integer(p.n)} (${figure.unit})`,
+    ].filter(Boolean).join("\n");
+
+  function valueDomain(figure, fromZero = false) {
+    if (figure.value.domain) return figure.value.domain;
+    const values = figure.points.flatMap((p) => [p.value, p.low, p.high]);
+    const [low, high] = d3.extent([...values, figure.reference, fromZero ? 0 : null]);
+    const pad = low === high ? Math.abs(low) / 10 || 0.1 : 0;
+    return d3.nice(fromZero && low === 0 ? 0 : low - pad, high + pad, 5);
+  }
+
+  function colourOf(figure, theme) {
+    const order = [...new Set([...figure.colours, ...distinct(figure.points, "series")])];
+    return (p) => theme.series[order.indexOf(p.series) % theme.series.length];
+  }
+
+  function shadeOf(figure, theme) {
+    const low = figure.kind === "grid" ? theme.wrong : theme.low;
+    const scale = d3.scaleSequential(valueDomain(figure, true), d3.interpolateLab(low, theme.high));
+    return (p) => scale.clamp(true)(p.value);
+  }
+  const inkOn = (fill) => (d3.lab(fill).l > 56 ? "#14171b" : "#ffffff");
+
+  const frame = (theme, options) =>
+    Plot.plot({
+      style: { fontFamily: FONT, fontSize: "12px", color: theme.soft, overflow: "visible" },
+      color: { type: "identity" },
+      opacity: { type: "identity" },
+      ...options,
+    });
+  const tipAt = (figure, theme, data, x, y) =>
+    Plot.tip(data, Plot.pointer({ x, y, title: describe(figure), fill: theme.paper, stroke: theme.soft, lineWidth: 32 }));
+
+  return {
+    FONT, colourOf, distinct, format, frame, inkOn, interval, measure, shadeOf, shorten, tickFormat, tipAt,
+    valueDomain, widest,
+  };
+})();

@@ -1,0 +1,72 @@
+"""A figure as data. The page draws it, lists it as a table, and saves it as SVG, PNG or CSV."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Format = Literal["percent", "points", "number", "integer", "dollars", "text"]
+"""`percent` takes a share from 0 to 1, and `points` a difference between two shares."""
+
+Kind = Literal["lines", "dots", "bars", "stack", "heat", "scatter", "grid"]
+"""
+lines: `value` against a numeric `at`, a line and a band for each series.
+dots: a row for each `at`, with a dot and an interval for each series.
+bars: a row for each `at`, with a bar for each series.
+stack: a row for each `at`, with the series' bars end to end.
+heat: a column for each `at` and a row for each series, coloured and labelled by `value`.
+scatter: `value` against a numeric `at`, each dot named by its `label`.
+grid: like heat, for many columns: small cells with no label.
+"""
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    format: Format = "text"
+    domain: tuple[float, float] | None = None
+    """Fitted to the data if left out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    at: str | float
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    n: int | None = None
+    series: str = ""
+    panel: str = ""
+    """Each panel is a small chart of its own, on the same scales."""
+    label: str = ""
+    link: str = ""
+    """Where a click on it leads: a place on this page, without the "#"."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Rows, series and panels appear in the order in which the points first name them."""
+
+    id: str
+    """Unique on its page; it names the saved files."""
+    title: str
+    kind: Kind
+    points: Sequence[Point]
+    at: Axis
+    value: Axis
+    note: str = ""
+    """How to read it, and what its intervals are."""
+    series: str = "Series"
+    """What a series is, as a column's heading. So are `panel`, `label` and `unit` (for n)."""
+    panel: str = "Panel"
+    label: str = "Note"
+    unit: str = "tasks"
+    reference: float | None = None
+    """A value to mark with a rule, such as 0 for a difference."""
+    colours: Sequence[str] = ()
+    """Series in the order of the palette, so that a series keeps its colour between figures."""
+    dashed: Sequence[str] = ()
+    """Series drawn dashed or hollow, such as a bound that cannot be reached."""
+    gap: bool = False
+    """Shade between the first two lines, in place of their bands."""
+    half: bool = False
+    """Half as wide, so that two in a row stand side by side."""

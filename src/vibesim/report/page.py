@@ -1,0 +1,163 @@
+"""One HTML file that works offline: findings first, then sections of text, figures and tables.
+
+Every string here is plain text, and is escaped on its way into the page.
+"""
+
+import base64
+import hashlib
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal
+
+import jinja2
+
+from vibesim.core.text import well_formed
+from vibesim.report.figure import Figure, Point
+
+ASSETS = Path(__file__).parent / "assets"
+LIBRARIES = ("vendor/d3.min.js", "vendor/plot.min.js")
+SCRIPTS = ("page.js", "scales.js", "charts.js", "layout.js", "save.js", "figures.js")
+
+Tone = Literal["plain", "good", "bad", "warning"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A plain sentence, and under it the numbers behind it: the interval and n."""
+
+    text: str
+    detail: str = ""
+    tone: Tone = "plain"
+    section: str | None = None
+    """The id of the section that shows it."""
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A caveat that a reader must not miss."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""
+    """Small print under the text, such as an interval."""
+    tone: Tone = "plain"
+    link: str | None = None
+    """A place on this page, without the "#"."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+    note: str = ""
+    text_columns: int = 1
+    """How many columns, from the left, hold words. The rest are aligned as numbers."""
+    folded: bool = False
+    """Closed until it is asked for."""
+
+
+@dataclass(frozen=True)
+class Mount:
+    """An empty element that one of the page's scripts fills."""
+
+    id: str
+
+
+Block = Text | Notice | Finding | Table | Figure | Mount
+
+
+@dataclass(frozen=True)
+class Section:
+    """It is left out if it has no figure with points, table with rows or other block."""
+
+    id: str
+    name: str
+    """A word or two, for the menu."""
+    title: str
+    blocks: Sequence[Block]
+    lead: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    kicker: str = "vibesim report"
+    subtitle: str = ""
+    facts: Sequence[tuple[str, str]] = ()
+    """A few counts under the title, such as ("24", "tasks")."""
+    notices: Sequence[str] = ()
+    findings: Sequence[Finding] = ()
+    sections: Sequence[Section] = ()
+    footer: str = ""
+    assets: Sequence[str] = ()
+    """Further .js and .css files, by their names in `assets/`."""
+    data: Mapping[str, Any] = field(default_factory=dict)
+    """JSON for those scripts, which read it with `vibesim.data(name)`."""
+
+
+def render(page: Page) -> str:
+    sections = [(s, blocks) for s in page.sections if (blocks := list(filter(_shown, s.blocks)))]
+    figures = [block for _, blocks in sections for block in blocks if isinstance(block, Figure)]
+    names = (*LIBRARIES, *SCRIPTS, "page.css", *page.assets)
+    scripts = [_asset(name) for name in names if name.endswith(".js")]
+    data = {"figures": {figure.id: _figure(figure) for figure in figures}, **page.data}
+    jinja = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    jinja.filters["kind"] = lambda block: type(block).__name__
+    html = jinja.from_string(_asset("page.html")).render(
+        page=page,
+        sections=sections,
+        shown={section.id for section, _ in sections},
+        styles="\n".join(_asset(name) for name in names if name.endswith(".css")),
+        scripts=scripts,
+        hashes=" ".join(map(_hash, scripts)),
+        licences=_asset("vendor/LICENSE").replace("--", "=="),
+        data={name: _json(value) for name, value in data.items()},
+    )
+    return well_formed(html)
+
+
+def _shown(block: Block) -> bool:
+    if isinstance(block, Figure):
+        return any(_finite(point.value) is not None for point in block.points)
+    return bool(block.rows) if isinstance(block, Table) else True
+
+
+def _figure(figure: Figure) -> dict[str, Any]:
+    keys = [key.name for key in fields(Point)]
+    rows = [[_finite(getattr(point, key)) for key in keys] for point in figure.points]
+    axes = {"at": vars(figure.at), "value": vars(figure.value)}
+    return vars(figure) | axes | {"keys": keys, "points": rows}
+
+
+def _finite(value: Any) -> Any:
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _json(value: Any) -> str:
+    # With no "<", no text can close the element that holds it.
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return text.replace("<", "\\u003c")
+
+
+def _hash(script: str) -> str:
+    """The page's security policy runs the scripts with these hashes, and no other."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
+
+
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text(encoding="utf-8")
