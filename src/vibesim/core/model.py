@@ -1,13 +1,27 @@
 """What a seat sends to a model, and the record of each call."""
 
+import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from vibesim.core.record import Record, Settings
 from vibesim.core.seeds import derive
+
+
+class Price(Settings):
+    """US dollars for a million tokens."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    """Prompt tokens."""
+    output: float = Field(ge=0, allow_inf_nan=False)
+    """Generated tokens, reasoning included."""
+    cached: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    """Prompt tokens read from the provider's cache. The same as `input` if left out."""
 
 
 class ModelSettings(Settings):
@@ -29,6 +43,41 @@ class ModelSettings(Settings):
     """How hard a reasoning model thinks, such as low, medium or high."""
     options: dict[str, Any] = {}
     """Further fields for the provider, sent as they are in the request's body."""
+    price: Price | None = None
+    """{input, output} in US dollars a million tokens, in place of the provider's list price."""
+    context: int | None = Field(default=None, ge=256)
+    """The context window of a local/... model, in tokens. 8192 if left out."""
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_an_address(cls, typed: str | None) -> str | None:
+        if typed is None:
+            return None
+        url = urlsplit(typed)
+        if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
+            raise ValueError("write a whole address, such as http://localhost:8000/v1")
+        if url.username or url.password or re.search("key|token|secret", url.query, re.I):
+            raise ValueError("a run stores this address, so give its key by api_key_env instead")
+        return typed
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _is_a_name(cls, typed: str | None) -> str | None:
+        if typed is not None and not re.fullmatch(r"[A-Za-z_]\w*", typed):
+            raise ValueError("give the name of an environment variable, not the key itself")
+        return typed
+
+    @field_validator("options")
+    @classmethod
+    def _can_be_sent(cls, options: dict[str, Any]) -> dict[str, Any]:
+        for name in ("model", "messages", "system", "stream", "n", "api_key"):
+            if name in options:
+                raise ValueError(f'"{name}" cannot be set here. Remove it')
+        try:
+            json.dumps(options, allow_nan=False)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{error}. Put that value in quotes") from error
+        return options
 
 
 class Message(Record):

@@ -1,0 +1,103 @@
+"""Anthropic's Messages API, with prompt caching."""
+
+from typing import Any
+
+from vibesim.core.model import Finish, ModelSettings, Request
+from vibesim.models.api import Completion, Usage, tokens, words
+from vibesim.models.failures import Failure
+from vibesim.models.providers import Target
+from vibesim.models.schemas import without_bounds
+
+VERSION = "2026-10-21"
+DEFAULT_MAX_TOKENS = 8192
+"""The API has no default of its own."""
+_FINISH: dict[str, Finish] = {
+    "max_tokens": "length",
+    "refusal": "refusal",
+    "model_context_window_exceeded": "overflow",
+}
+# The API refuses a blank message, and a model's earlier reply can be one.
+_BLANK = "(empty)"
+_CACHED = {"type": "ephemeral"}
+
+
+class AnthropicApi:
+    path = "messages"
+
+    def __init__(self, settings: ModelSettings, target: Target) -> None:
+        self._settings = settings
+        self._target = target
+
+    def headers(self) -> dict[str, str]:
+        headers = {"anthropic-version": VERSION}
+        if key := self._target.key:
+            headers["Authorization"] = f"Bearer {key}"
+            if not self._target.official:  # gateways still read the older header
+                headers["x-api-key"] = key
+        return headers
+
+    def body(self, request: Request, without: frozenset[str]) -> dict[str, Any]:
+        settings = self._settings
+        system = [_block(each.content) for each in request.messages if each.role == "system"]
+        messages: list[dict[str, Any]] = [
+            {"role": each.role, "content": [_block(each.content)]}
+            for each in request.messages
+            if each.role != "system"
+        ]
+        if "cache_control" not in without:
+            # All chains share the system prompt. A conversation comes back with more added, but a
+            # lone prompt mostly does not, and writing it to the cache would cost a quarter more.
+            for blocks in (system, messages[-1]["content"] if len(messages) > 1 else []):
+                if blocks:
+                    blocks[-1]["cache_control"] = _CACHED
+        output: dict[str, Any] = {}
+        if settings.reasoning_effort and "reasoning_effort" not in without:
+            output["effort"] = settings.reasoning_effort
+        if request.json_schema and "json_schema" not in without:
+            output["format"] = {
+                "type": "json_schema",
+                "schema": without_bounds(request.json_schema),
+            }
+        body = {
+            "model": self._target.name,
+            "max_tokens": settings.max_tokens or DEFAULT_MAX_TOKENS,
+            "system": system or None,
+            "messages": messages,
+            "temperature": None if "temperature" in without else settings.temperature,
+            "top_p": None if "top_p" in without else settings.top_p,
+            "output_config": output or None,
+        } | settings.options
+        return {name: value for name, value in body.items() if value is not None}
+
+    def read(self, payload: dict[str, Any]) -> Completion:
+        content, reason = payload.get("content"), words(payload.get("stop_reason"))
+        if not isinstance(content, list) or reason in ("", "schema_enforcement_failed"):
+            raise Failure("passing", f"the server broke off its reply ({reason or 'no content'})")
+        blocks = [block for block in content if isinstance(block, dict)]
+        return Completion(
+            text="".join(words(block.get("text")) for block in blocks),
+            reasoning="".join(words(block.get("thinking")) for block in blocks),
+            finish=_FINISH.get(reason, "stop"),
+            served=words(payload.get("model")) or None,
+            usage=_usage(payload.get("usage")),
+        )
+
+
+def _block(text: str) -> dict[str, Any]:
+    return {"type": "text", "text": text if text.strip() else _BLANK}
+
+
+def _usage(usage: Any) -> Usage:
+    fresh = tokens(usage, "input_tokens")
+    if fresh is None:
+        return Usage()
+    cached = tokens(usage, "cache_read_input_tokens")
+    written = tokens(usage, "cache_creation_input_tokens")
+    return Usage(
+        # Unlike OpenAI's, this API leaves cached tokens out of its input count.
+        input=fresh + (cached or 0) + (written or 0),
+        output=tokens(usage, "output_tokens"),
+        cached=cached,
+        cache_written=written,
+        cache_written_for_an_hour=tokens(usage.get("cache_creation"), "ephemeral_1h_input_tokens"),
+    )

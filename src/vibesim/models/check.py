@@ -1,0 +1,99 @@
+"""Finding out, for free, whether calls to a server can work, and what to do if not."""
+
+import asyncio
+import logging
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from vibesim.core.errors import InputError, suggest
+from vibesim.core.model import ModelSettings
+from vibesim.models.connection import Connection
+from vibesim.models.failures import Failure, tidy
+from vibesim.models.providers import PROVIDERS, Target
+
+log = logging.getLogger(__name__)
+
+_SECONDS = 15
+_MOST_NAMES_SHOWN = 12
+
+
+async def check_server(settings: ModelSettings, target: Target, connection: Connection) -> None:
+    """Only a clear no is an error: many servers have no list of models, or a partial one."""
+    path = PROVIDERS[target.provider].check_path if target.official else "models"
+    page = await _get(settings, target, connection, path)
+    if path != "models":
+        page = await _get(settings, target, connection, "models")
+    names = _names(page)
+    # Ollama adds a tag, and OpenRouter takes routing hints after a colon.
+    wanted = {target.name, f"{target.name}:latest", target.name.removeprefix("models/")}
+    if target.provider == "openrouter":
+        wanted.add(target.name.rpartition(":")[0])
+    if not names or wanted & names or await _is_alias(target, connection, page):
+        return
+    hint = suggest(target.name, names)
+    if len(names) > _MOST_NAMES_SHOWN and not hint.startswith("Did"):
+        hint = "Check the name."
+    problem = tidy(f'{settings.model}: {target.address} lists no model "{target.name}"', None)
+    if target.official or target.provider == "ollama":
+        raise InputError(f"{problem}. {tidy(hint, target.key)}")
+    # llama.cpp and some gateways answer to any name. The first call settles it, at no cost if no.
+    log.warning("%s. %s", problem, tidy(hint, target.key))
+
+
+def advice(settings: ModelSettings, target: Target, failure: Failure) -> InputError:
+    """One line for a failure that will never pass."""
+    if failure.kind == "credit":
+        what, fix = "no credit is left", "Add credit, then run the same command again"
+    elif failure.kind == "key" and target.key_env:
+        what, fix = "the key was refused", f"Check {target.key_env} and what it may use"
+    elif failure.kind == "key":
+        what, fix = f"{target.address} needs a key", "Name its variable in api_key_env"
+    elif failure.kind == "missing":
+        what, fix = f"no such model at {target.address}", "Check the model's name"
+        if not target.official:
+            bare = not urlsplit(target.address).path
+            fix += " and base_url" + (", which usually ends in /v1" if bare else "")
+    else:
+        what = f"cannot reach {target.address}"
+        hosted = target.official and target.provider != "ollama"
+        fix = "Check the network" if hosted else "Start the server, or correct base_url"
+    return InputError(f"{settings.model}: {what} ({tidy(failure.message, target.key)}). {fix}.")
+
+
+async def _get(
+    settings: ModelSettings, target: Target, connection: Connection, path: str, tries: int = 2
+) -> dict[str, Any] | None:
+    try:
+        return await connection.send(target.url(path), None, _SECONDS)
+    except Failure as failure:
+        if failure.kind == "unreachable" and tries > 1:
+            await asyncio.sleep(0.2)
+            return await _get(settings, target, connection, path, tries - 1)
+        # A restricted key may chat but not list.
+        restricted = failure.message.startswith("HTTP 403") or "scope" in failure.message
+        if failure.kind in ("unreachable", "credit") or (failure.kind == "key" and not restricted):
+            raise advice(settings, target, failure) from None
+        if failure.kind == "timeout":
+            log.warning("%s: %s gave %s.", settings.model, target.address, failure.message)
+        return None
+
+
+async def _is_alias(target: Target, connection: Connection, page: dict[str, Any] | None) -> bool:
+    """Anthropic lists a page at a time, and resolves aliases only when asked for one."""
+    if target.provider == "openrouter":
+        return target.name.startswith("@")  # a preset of the account's own
+    if not target.official and not (page or {}).get("has_more"):
+        return False
+    try:
+        await connection.send(target.url(f"models/{quote(target.name)}"), None, _SECONDS)
+    except Failure as failure:
+        return failure.kind != "missing"
+    return True
+
+
+def _names(page: dict[str, Any] | None) -> set[str]:
+    listed = (page or {}).get("data")
+    entries = (
+        [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    )
+    return {str(each["id"]).removeprefix("models/") for each in entries if "id" in each}

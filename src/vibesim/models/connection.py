@@ -1,0 +1,95 @@
+"""Single HTTP requests to one server."""
+
+import json
+import ssl
+from collections.abc import Mapping
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+
+from vibesim.models.failures import Failure, from_response
+
+_CONNECT_SECONDS = 20
+
+
+class Connection:
+    def __init__(self, address: str, headers: Mapping[str, str]) -> None:
+        self._address = address
+        self._headers = {"User-Agent": "vibesim", "Content-Type": "application/json", **headers}
+        self._proxy = _proxy(address)
+        self._session: aiohttp.ClientSession | None = None
+
+    async def send(self, url: str, body: bytes | None, seconds: float | None) -> dict[str, Any]:
+        """POST a body, or GET. Raises Failure for all but a JSON object with no error in it."""
+        self._session = self._session or self._open()
+        try:
+            async with self._session.request(
+                "GET" if body is None else "POST",
+                url,
+                data=body,
+                proxy=self._proxy,
+                timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=_CONNECT_SECONDS),
+                # A redirect would take the key and the prompts where the study does not say.
+                allow_redirects=False,
+            ) as response:
+                text = (await response.read()).decode(errors="replace")
+        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+            raise Failure("unreachable", _why_unreachable(error)) from None
+        except TimeoutError:
+            raise Failure("timeout", f"no reply within {seconds or 0:g} seconds") from None
+        except aiohttp.ClientHttpProxyError as error:
+            raise Failure("unreachable", f"the proxy said HTTP {error.status}") from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise Failure("passing", f"the connection broke ({type(error).__name__})") from None
+        payload = _parse(text)
+        if response.status == 200 and isinstance(payload, dict) and not payload.get("error"):
+            return payload
+        raise from_response(response.status, payload, response.headers)
+
+    async def close(self) -> None:
+        if self._session is not None:
+            await self._session.close()
+            self._session = None
+
+    def _open(self) -> aiohttp.ClientSession:
+        secure = self._address.startswith("https")
+        return aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, ssl=_system_trust() if secure else True),
+            headers=self._headers,
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _why_unreachable(error: Exception) -> str:
+    if isinstance(error, aiohttp.ClientSSLError):
+        return "TLS failed: its certificate is not trusted, or it does not speak https"
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return "its host name is unknown"
+    return "no server accepts the connection"
+
+
+def _system_trust() -> ssl.SSLContext:
+    import truststore
+
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _proxy(address: str) -> str | None:
+    # Looked up once: aiohttp's own look-up costs a thread hop a call, and reads ~/.netrc too.
+    url = urlsplit(address)
+    host = url.hostname or ""
+    try:
+        loopback = ip_address(host).is_loopback
+    except ValueError:
+        loopback = host == "localhost"
+    return None if loopback or proxy_bypass(host) else getproxies().get(url.scheme)

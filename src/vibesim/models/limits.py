@@ -1,0 +1,32 @@
+"""What a study allows itself at one endpoint."""
+
+from typing import Self
+
+from pydantic import Field
+
+from vibesim.core.record import Settings
+
+
+class Limits(Settings):
+    """An entry of a study's `limits`, under a provider, a model or a base_url."""
+
+    requests_per_minute: float | None = Field(default=None, gt=0)
+    """The most requests a minute, retries included."""
+    tokens_per_minute: float | None = Field(default=None, gt=0)
+    """The most tokens a minute, in and out."""
+    concurrency: int | None = Field(default=None, gt=0)
+    """The most calls at once. For a local model, the size of its batch."""
+    timeout: float | None = Field(default=None, gt=0)
+    """Seconds to wait for one reply. 600 if left out, and no limit for a local model."""
+    retries: int = Field(default=8, ge=0)
+    """How often a failed call is sent again."""
+    threads: int | None = Field(default=None, gt=0)
+    """CPU threads of a local model. VIBESIM_THREADS or the number of cores if left out."""
+
+    def shared(self, ways: int) -> Self:
+        """One of several processes' part of these limits."""
+        return self.but(
+            requests_per_minute=self.requests_per_minute and self.requests_per_minute / ways,
+            tokens_per_minute=self.tokens_per_minute and self.tokens_per_minute / ways,
+            concurrency=self.concurrency and max(1, self.concurrency // ways),
+        )

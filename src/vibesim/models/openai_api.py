@@ -1,0 +1,119 @@
+"""OpenAI's Chat Completions API, which most other servers speak too."""
+
+from typing import Any
+
+from vibesim.core.model import Finish, ModelSettings, Request
+from vibesim.models.api import Completion, Usage, tokens, words
+from vibesim.models.failures import Failure, from_response
+from vibesim.models.providers import Target
+from vibesim.models.schemas import is_strict
+
+_FINISH: dict[str, Finish] = {
+    "length": "length",
+    "max_tokens": "length",
+    "model_length": "length",
+    "content_filter": "refusal",
+    "refusal": "refusal",
+    "safety": "refusal",
+    "recitation": "refusal",
+}
+# The server gave up in mid-reply, so the text is not the model's whole answer.
+_BROKEN = ("error", "abort", "insufficient_system_resource")
+
+
+class OpenAiApi:
+    path = "chat/completions"
+
+    def __init__(self, settings: ModelSettings, target: Target) -> None:
+        self._settings = settings
+        self._target = target
+
+    def headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self._target.key}"} if self._target.key else {}
+
+    def body(self, request: Request, without: frozenset[str]) -> dict[str, Any]:
+        settings = self._settings
+        body: dict[str, Any] = {
+            "model": self._target.name,
+            "messages": [{"role": each.role, "content": each.content} for each in request.messages],
+            "seed": request.seed,
+            "temperature": settings.temperature,
+            "top_p": settings.top_p,
+            self._token_limit(without): settings.max_tokens,
+            "reasoning_effort": settings.reasoning_effort,
+        }
+        body = {name: value for name, value in body.items() if name not in without}
+        if self._target.provider == "openrouter" and body.get("reasoning_effort"):
+            body["reasoning"] = {"effort": body.pop("reasoning_effort")}
+        if (schema := request.json_schema) and "json_schema" not in without:
+            wanted = {"name": "reply", "schema": schema, "strict": is_strict(schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": wanted}
+        body |= settings.options
+        return {name: value for name, value in body.items() if value is not None}
+
+    def read(self, payload: dict[str, Any]) -> Completion:
+        choices = payload.get("choices")
+        choice = choices[0] if isinstance(choices, list) and choices else None
+        if not isinstance(choice, dict):
+            raise Failure("passing", "the reply has no choices")
+        if choice.get("error"):
+            raise from_response(200, choice, {})
+        reason = words(choice.get("finish_reason")).lower()
+        finish = _FINISH.get(reason.partition(":")[0], "stop")
+        message = choice.get("message")
+        if reason in _BROKEN or (finish == "stop" and not isinstance(message, dict)):
+            raise Failure("passing", f"the server broke off its reply ({reason or 'no message'})")
+        message = message if isinstance(message, dict) else {}
+        text, thinking = _parts(message.get("content"))
+        reasoning = words(message.get("reasoning_content")) or words(message.get("reasoning"))
+        if refusal := words(message.get("refusal")):
+            text, finish = text or refusal, "refusal"
+        if not (reason or text or reasoning or thinking):
+            raise Failure("passing", "the reply is empty and unfinished")
+        served = words(payload.get("model")) or None
+        return Completion(text, reasoning or thinking, finish, served, self._usage(payload))
+
+    def _token_limit(self, without: frozenset[str]) -> str:
+        # OpenAI has renamed it, and some other servers ignore the new name without a word.
+        names = ["max_tokens", "max_completion_tokens"]
+        if self._target.provider == "openai" and self._target.official:
+            names.reverse()
+        return names[1] if names[0] in without else names[0]
+
+    def _usage(self, payload: dict[str, Any]) -> Usage:
+        usage = payload.get("usage")
+        read, written = tokens(usage, "prompt_tokens"), tokens(usage, "completion_tokens")
+        if not isinstance(usage, dict) or not read:  # some servers send zeros for "not counted"
+            return Usage()
+        # Gemini bills thinking as output, but counts it in the total alone.
+        if (total := tokens(usage, "total_tokens")) and total - read >= (written or 0):
+            written = total - read
+        details = usage.get("prompt_tokens_details")
+        return Usage(
+            input=read,
+            output=written,
+            cached=tokens(details, "cached_tokens") or tokens(usage, "prompt_cache_hit_tokens"),
+            cache_written=tokens(details, "cache_write_tokens"),
+            billed=_billed(usage) if self._target.provider == "openrouter" else None,
+            tier=words(payload.get("service_tier")) or None,
+        )
+
+
+def _parts(content: Any) -> tuple[str, str]:
+    """The text and the thinking. Content is null, a string, or a list of typed parts."""
+    if not isinstance(content, list):
+        return words(content), ""
+    parts = [part for part in content if isinstance(part, dict)]
+    text = "".join(words(part.get("text")) for part in parts if part.get("type") == "text")
+    return text, "".join(_parts(part.get("thinking"))[0] for part in parts)
+
+
+def _billed(usage: dict[str, Any]) -> float | None:
+    charges = [usage.get("cost")]
+    if usage.get("is_byok"):  # `cost` is then OpenRouter's fee alone
+        details = usage.get("cost_details")
+        charges.append(
+            details.get("upstream_inference_cost") if isinstance(details, dict) else None
+        )
+    known = [charge for charge in charges if isinstance(charge, int | float) and charge >= 0]
+    return float(sum(known)) if len(known) == len(charges) else None

@@ -1,0 +1,169 @@
+"""The models of one run. Seats that use the same endpoint share its limits."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from vibesim.core import plugins
+from vibesim.core.errors import InputError, suggest
+from vibesim.core.model import Call, Model, ModelSettings, Request
+from vibesim.core.text import well_formed
+from vibesim.models.cache import ResponseCache, key_of
+from vibesim.models.gate import Gate
+from vibesim.models.limits import Limits
+from vibesim.models.providers import PROVIDERS, locate, split
+
+if TYPE_CHECKING:
+    from vibesim.models.local.server import LocalServer
+
+log = logging.getLogger(__name__)
+
+
+class ModelPool:
+    """Building a model touches nothing; `check` or its first call does."""
+
+    def __init__(
+        self, limits: Mapping[str, Limits] | None = None, cache: bool = False, base: Path = Path()
+    ) -> None:
+        """`limits` is by model, base_url or provider. `base` is the study's folder."""
+        self._limits = {name.rstrip("/"): each for name, each in (limits or {}).items()}
+        self._cache = ResponseCache() if cache else None
+        self._base = base
+        self._models: dict[str, PooledModel] = {}
+        self._gates: dict[tuple[str, str | None], Gate] = {}
+        self._servers: dict[tuple[str, int | None], LocalServer] = {}
+        self._names: set[str] = set()
+        self._warned: set[str] = set()
+
+    @property
+    def settings(self) -> list[ModelSettings]:
+        """Of every model that was asked for."""
+        return [model.settings for model in self._models.values()]
+
+    def get(self, settings: ModelSettings) -> Model:
+        # A seat's settings may hold further keys of its own.
+        settings = ModelSettings(**{n: getattr(settings, n) for n in ModelSettings.model_fields})
+        key = settings.model_dump_json()
+        if key not in self._models:
+            self._models[key] = PooledModel(settings, self._build(settings), self._cache)
+        return self._models[key]
+
+    async def check(self) -> None:
+        """Raise InputError for the first model that cannot work. Spends nothing."""
+        for name in self._limits.keys() - self._names:
+            hint = suggest(name, self._names) if self._names else "Remove it."
+            raise InputError(f'limits: no model of the study goes by "{name}". {hint}')
+        # Local models come last, so that a missing key is not found after a long download.
+        for model in sorted(self._models.values(), key=lambda each: each.is_local):
+            await model.check()
+
+    async def close(self) -> None:
+        await asyncio.gather(*(model.close() for model in self._models.values()))
+        await asyncio.gather(*(server.close() for server in self._servers.values()))
+        if self._cache is not None:
+            self._cache.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def _build(self, settings: ModelSettings) -> Model:
+        provider, name = split(settings.model)
+        if provider == "local":
+            return self._local(settings, name)
+        if provider not in PROVIDERS:
+            return _plug_in(settings, provider)
+        if settings.context is not None:
+            raise InputError(f"{settings.model}: context is for local/... models. Remove it.")
+        from vibesim.models.remote import RemoteModel
+
+        target = locate(settings)
+        entry, limits = self._limits_of(settings, provider)
+        gate = self._gates.setdefault((target.address, entry), Gate(limits))
+        return RemoteModel(settings, target, gate, self._base, self._warned)
+
+    def _local(self, settings: ModelSettings, name: str) -> Model:
+        from vibesim.models.local.model import LocalModel
+        from vibesim.models.local.server import LocalServer
+
+        if settings.base_url or settings.api_key_env:
+            raise InputError(
+                f"{settings.model}: a local/... model runs in this process, with no base_url or "
+                f"key. For a server of your own, write openai/{name}."
+            )
+        _, limits = self._limits_of(settings, "local")
+        server = LocalServer(name, self._base, settings.context, limits)
+        server = self._servers.setdefault((name, settings.context), server)
+        return LocalModel(settings, server, self._warned)
+
+    def _limits_of(self, settings: ModelSettings, provider: str) -> tuple[str | None, Limits]:
+        names = [n.rstrip("/") for n in (settings.model, settings.base_url, provider) if n]
+        self._names.update(names)
+        entry = next((name for name in names if name in self._limits), None)
+        return entry, Limits() if entry is None else self._limits[entry]
+
+
+class PooledModel:
+    """What every model gets, a plug-in too: the cache, and a watch on who serves it."""
+
+    def __init__(self, settings: ModelSettings, model: Model, cache: ResponseCache | None) -> None:
+        self.settings = settings
+        self.is_local = settings.model.startswith("local/")
+        self._model = model
+        self._cache = cache
+        self._served: list[str] = []
+
+    async def check(self) -> None:
+        await self._model.check()
+
+    async def complete(self, request: Request) -> Call:
+        request = _well_formed(request)
+        if self._cache is None:
+            return self._watch(await self._model.complete(request))
+        key = key_of(self.settings, request, getattr(self._model, "version", ""))
+        if kept := self._cache.get(key):
+            return self._watch(kept.but(replayed=True))
+        call = self._watch(await self._model.complete(request))
+        if call.finish != "overflow":  # it was free, and a server's window can be raised
+            self._cache.put(key, call)
+        return call
+
+    async def close(self) -> None:
+        await self._model.close()
+
+    def _watch(self, call: Call) -> Call:
+        if call.served and call.served not in self._served:
+            if self._served:
+                was = self._served[-1]
+                log.warning("%s is now served by %s, after %s.", call.model, call.served, was)
+            self._served.append(call.served)
+        if call.text.isascii() and call.reasoning.isascii():
+            return call
+        return call.but(text=well_formed(call.text), reasoning=well_formed(call.reasoning))
+
+
+def _well_formed(request: Request) -> Request:
+    """Providers reject a lone surrogate, and a test's output can hold one."""
+    if all(message.content.isascii() for message in request.messages):
+        return request
+    messages = (message.but(content=well_formed(message.content)) for message in request.messages)
+    return request.but(messages=tuple(messages))
+
+
+def _plug_in(settings: ModelSettings, provider: str) -> Model:
+    try:
+        build = plugins.find("models", provider)
+    except InputError as error:
+        if ":" in provider:
+            raise
+        known = ["local", *PROVIDERS]
+        hint = suggest(provider, known)
+        if not hint.startswith("Did"):
+            hint += f" For a Hugging Face model, write local/{settings.model}."
+        raise InputError(f'{settings.model}: unknown provider "{provider}". {hint}') from error
+    model: Model = build(settings)
+    return model

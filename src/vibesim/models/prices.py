@@ -1,0 +1,93 @@
+"""What calls cost, in US dollars. An unknown price stays unknown."""
+
+from functools import cache
+from typing import Any
+
+from vibesim.core.model import ModelSettings, Price
+from vibesim.models.api import Usage
+from vibesim.models.providers import PROVIDERS, locate, split
+
+
+def is_priced(settings: ModelSettings) -> bool:
+    return estimate(settings, 1, 1) is not None
+
+
+def estimate(settings: ModelSettings, input_tokens: int, output_tokens: int) -> float | None:
+    """The cost of one call of this size, with nothing cached.
+
+    Some models charge more for a very long prompt, so multiply this, not the tokens.
+    """
+    return cost(settings, Usage(input=input_tokens, output=output_tokens))
+
+
+def cost(settings: ModelSettings, usage: Usage, served: str | None = None) -> float | None:
+    """By the study's own price, or else the provider's bill, or else its list price."""
+    counted = usage.input is not None and usage.output is not None
+    if settings.price is not None:
+        return _stated(settings.price, usage) if counted else None
+    provider, name = split(settings.model)
+    if provider == "local":
+        return 0.0
+    if usage.billed is not None:
+        return usage.billed
+    price_list = _price_list(settings.model, settings.base_url)
+    if price_list is None or not counted:
+        return None
+    known = (each for each in (served, name) if each and _is_listed(price_list, each))
+    return _listed(price_list, listed, usage) if (listed := next(known, None)) else None
+
+
+def _stated(price: Price, usage: Usage) -> float:
+    cached = min(usage.cached or 0, usage.input or 0)
+    cached_price = price.input if price.cached is None else price.cached
+    fresh = (usage.input or 0) - cached
+    return (fresh * price.input + cached * cached_price + (usage.output or 0) * price.output) / 1e6
+
+
+@cache
+def _price_list(model: str, base_url: str | None) -> str | None:
+    """Who bills for this address. A server of one's own may use any name, so names say nothing."""
+    if split(model)[0] not in PROVIDERS:
+        return None
+    target = locate(ModelSettings(model=model, base_url=base_url))
+    if target.official:
+        return PROVIDERS[target.provider].price_list
+    if not target.address.startswith("https:"):
+        return None
+    from genai_prices.data_snapshot import get_snapshot
+
+    try:
+        return str(get_snapshot().find_provider(None, None, target.address).id)
+    except LookupError:
+        return None
+
+
+@cache
+def _is_listed(price_list: str, name: str) -> bool:
+    try:
+        found = _calculate(price_list, name, Usage(input=1000, output=1000))
+    except (LookupError, ValueError):
+        return False
+    # The list holds models with no price at all, such as routers.
+    return bool(found.total_price > 0) or name.endswith(":free")
+
+
+def _listed(price_list: str, name: str, usage: Usage) -> float | None:
+    try:
+        return float(_calculate(price_list, name, usage).total_price)
+    except ValueError:  # the provider's counts contradict each other
+        return None
+
+
+def _calculate(price_list: str, name: str, usage: Usage) -> Any:
+    import genai_prices
+
+    counts = genai_prices.Usage(
+        input_tokens=usage.input,
+        output_tokens=usage.output,
+        cache_read_tokens=usage.cached or 0,
+        cache_write_tokens=usage.cache_written or 0,
+        cache_write_1h_tokens=usage.cache_written_for_an_hour or 0,
+    )
+    context: Any = {"service_tier": usage.tier} if usage.tier else None
+    return genai_prices.calc_price(counts, name, provider_id=price_list, price_context=context)

@@ -1,0 +1,176 @@
+"""A model behind an HTTP API."""
+
+import asyncio
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from vibesim.core.errors import Fault, InputError
+from vibesim.core.model import Call, ModelSettings, Request
+from vibesim.core.text import count, well_formed
+from vibesim.models.anthropic_api import AnthropicApi
+from vibesim.models.api import Api, Completion, Usage
+from vibesim.models.check import advice, check_server
+from vibesim.models.connection import Connection
+from vibesim.models.failures import Failure, tidy
+from vibesim.models.gate import Gate
+from vibesim.models.openai_api import OpenAiApi
+from vibesim.models.parameters import Parameters
+from vibesim.models.prices import cost
+from vibesim.models.providers import Target, find_key
+
+DEFAULT_TIMEOUT = 600.0
+_FIRST_WAIT = 0.25
+_LONGEST_BACKOFF = 60.0
+_LONGEST_WAIT = 900.0
+# A call that timed out may have been billed, so it is not repeated as often.
+_MOST_TIMEOUTS = 4
+_MOST_TRIES = 100
+_BYTES_A_TOKEN = 4
+_UNBILLED = Usage(input=0, output=0)
+
+
+class RemoteModel:
+    def __init__(
+        self, settings: ModelSettings, target: Target, gate: Gate, base: Path, warned: set[str]
+    ) -> None:
+        self._settings = settings
+        self._target = target
+        self._gate = gate
+        self._base = base
+        self._parameters = Parameters(settings, warned)
+        self._link: tuple[Api, Connection] | None = None
+        self._timeout = gate.limits.timeout or (
+            None if target.provider == "local" else DEFAULT_TIMEOUT
+        )
+        self._usual_output = settings.max_tokens or 500
+        self._random = random.Random()
+
+    async def check(self) -> None:
+        _, connection = self._connect()
+        await check_server(self._settings, self._target, connection)
+
+    async def complete(self, request: Request) -> Call:
+        api, _ = self._connect()
+        without = self._parameters.rejected(request)
+        while True:
+            body = api.body(request, without)
+            try:
+                completion, seconds = await self._persist(body)
+            except Failure as failure:
+                if failure.kind in ("overflow", "refusal"):
+                    return self._call(body, Completion(finish=failure.kind, usage=_UNBILLED), 0)
+                without = self._with_less(request, without, failure)
+                continue
+            if without:
+                self._parameters.learn(request, without)
+            return self._call(body, completion, seconds)
+
+    async def close(self) -> None:
+        if self._link is not None:
+            await self._link[1].close()
+
+    def _connect(self) -> tuple[Api, Connection]:
+        # Not when built: a dry run needs no key.
+        if self._link is None:
+            key = self._target.key or find_key(self._settings, self._target, self._base)
+            self._target = target = replace(self._target, key=key)
+            kind = AnthropicApi if target.provider == "anthropic" else OpenAiApi
+            api = kind(self._settings, target)
+            self._link = api, Connection(target.address, api.headers())
+        return self._link
+
+    async def _persist(self, body: dict[str, Any]) -> tuple[Completion, float]:
+        """Send the very same bytes until they are answered."""
+        data = json.dumps(body, separators=(",", ":")).encode()
+        setbacks = timeouts = tries = 0
+        while True:
+            answers = self._gate.answers
+            try:
+                return await self._send(data)
+            except Failure as failure:
+                if failure.kind not in ("passing", "busy", "timeout", "unreachable"):
+                    raise
+                tries += 1
+                timeouts += failure.kind == "timeout"
+                wait = self._wait(failure, setbacks)
+                if (
+                    setbacks >= self._gate.limits.retries
+                    or timeouts >= _MOST_TIMEOUTS
+                    or tries >= _MOST_TRIES
+                    or wait > _LONGEST_WAIT
+                ):
+                    raise self._given_up(failure, tries, wait) from None
+                busy = failure.kind == "busy"
+                if busy:
+                    self._gate.throttled(wait)
+            await asyncio.sleep(wait)
+            # Being turned away while others are served is a queue, not an outage.
+            setbacks += not (busy and self._gate.answers > answers)
+
+    async def _send(self, data: bytes) -> tuple[Completion, float]:
+        api, connection = self._connect()
+        guess = len(data) // _BYTES_A_TOKEN + self._usual_output
+        await self._gate.enter(guess)
+        try:
+            started = monotonic()
+            payload = await connection.send(self._target.url(api.path), data, self._timeout)
+            completion = api.read(payload)
+            usage = completion.usage
+            self._usual_output = (self._usual_output + (usage.output or self._usual_output)) // 2
+            self._gate.answered(usage.input + (usage.output or 0) - guess if usage.input else 0)
+            return completion, monotonic() - started
+        finally:
+            self._gate.leave()
+
+    def _wait(self, failure: Failure, setbacks: int) -> float:
+        backoff = min(_FIRST_WAIT * 2 ** min(setbacks, 16), _LONGEST_BACKOFF)
+        if failure.wait is not None:
+            return failure.wait * self._random.uniform(1, 1.2)
+        return backoff * self._random.uniform(0.75, 1.25)
+
+    def _with_less(
+        self, request: Request, without: frozenset[str], failure: Failure
+    ) -> frozenset[str]:
+        """The parameters to leave out of the next try. Raises if that cannot help."""
+        api, _ = self._connect()
+        body, model = api.body(request, without), self._settings.model
+        said = tidy(failure.message, self._target.key)
+        # OpenRouter answers 404 where no host of the model takes a parameter.
+        if failure.kind == "rejected" or (failure.kind == "missing" and "parameter" in said):
+            for name in self._parameters.suspects(failure.message):
+                if api.body(request, without | {name}) != body:
+                    return without | {name}
+            if setting := self._parameters.blamed(failure.message, body):
+                raise InputError(f"{model}: {said}. Change or remove {setting}.") from None
+        if failure.kind in ("rejected", "too_large"):
+            raise Fault("provider", f"{model}: {said}.") from None
+        raise advice(self._settings, self._target, failure) from None
+
+    def _given_up(self, failure: Failure, tries: int, wait: float) -> Fault:
+        said = tidy(failure.message, self._target.key)
+        if wait > _LONGEST_WAIT:
+            why = f"It asks to wait {count(round((failure.wait or wait) / 60), 'minute')}."
+        else:
+            why = f"Gave up after {count(tries, 'attempt')}."
+        return Fault("provider", f"{self._settings.model}: {said}. {why}")
+
+    def _call(self, body: dict[str, Any], completion: Completion, seconds: float) -> Call:
+        usage = completion.usage
+        served = completion.served and well_formed(completion.served)
+        return Call(
+            model=self._settings.model,
+            served=served,
+            request=body,
+            text=completion.text,
+            reasoning=completion.reasoning,
+            finish=completion.finish,
+            input_tokens=usage.input,
+            cached_tokens=usage.cached,
+            output_tokens=usage.output,
+            cost=cost(self._settings, usage, served),
+            seconds=seconds,
+        )
