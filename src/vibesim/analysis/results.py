@@ -79,7 +79,7 @@ class Trend(Record):
     margin: float | None = None
     """What `later_gain` must be shown to stay under for a plateau."""
     detectable: float | None = None
-    """With no clear trend: the change that the study finds 4 times in 5. None if there is none."""
+    """With no clear trend: a change that it would find at least 4 times in 5, if any is."""
 
 
 class Series(Record):

@@ -111,7 +111,7 @@ def _after_rise(trend: Trend, values: Floats, numbers: Ints, bounds: Bounds) -> 
 
 
 def _detectable(changes: Floats, threshold: float, bounds: Bounds) -> float | None:
-    """The least change d with d = k * sqrt((variance + d * step) / n).
+    """The least change d with d = z * sqrt(hypot(variance, d * step) / n).
 
     A change moves some tasks by a whole step, such as from right to wrong, and so brings variance
     of its own. That keeps the answer above zero in a sample where nothing moved.
@@ -123,5 +123,6 @@ def _detectable(changes: Floats, threshold: float, bounds: Bounds) -> float | No
     moved = np.abs(changes[np.abs(changes) > TIE])
     step = float((moved**2).sum() / moved.sum()) if len(moved) else span
     k = (threshold + float(ndtri(_POWER))) ** 2 / len(changes)
-    least = (k * step + math.sqrt((k * step) ** 2 + 4 * k * float(changes.var(ddof=1)))) / 2
+    own, noise = (k * step) ** 2, k * float(changes.var(ddof=1))
+    least = math.sqrt((own + math.hypot(own, 2 * noise)) / 2)
     return None if least == 0 or k > 1 or (bounds and least > span) else least

@@ -1,0 +1,77 @@
+import numpy as np
+import polars as pl
+import pytest
+from tables import chains
+
+from vibesim.analysis.summary import summarise
+
+
+def arm(table):
+    return summarise(table).arms[0]
+
+
+def test_each_rule_stops_where_it_says_and_pays_for_what_it_played():
+    found = arm(
+        chains(
+            "00100",
+            seen_public_rate=[[0, 0.5, 1, 1, 0]],
+            would_stop=[[False, True, False, False, True]],
+            rating=[[1, 2, 3, 9, 9]],
+            answer_hash=["abcdd"],
+            tokens=10,
+            cost=0.5,
+        )
+    )
+    assert {name: (r.accuracy, r.rounds) for name, r in found.policies.items()} == {
+        "first_round": (0, 1),
+        "last_round": (0, 5),
+        "public_pass": (1, 3),
+        "user_content": (0, 2),
+        "unchanged": (0, 5),
+        "best_public": (1, 5),
+        "best_rating": (0, 5),
+        "oracle": (1, 3),
+    }
+    assert (found.policies["public_pass"].tokens, found.policies["public_pass"].cost) == (30, 1.5)
+    assert found.recommendation.rule is None
+
+
+def test_public_results_that_were_not_shown_are_no_signal():
+    table = chains("10", "10", public_passed=[[True, False]] * 2)
+    assert "public_pass" in arm(table).policies
+    unseen = table.with_columns(seen_public_rate=pl.lit(None, pl.Float64))
+    assert "public_pass" not in arm(unseen).policies
+
+
+def test_an_unknown_price_stays_unknown():
+    found = arm(chains("11", "11", cost=[[1.0, None], [1.0, 1.0]]))
+    assert (found.policies["first_round"].cost, found.policies["last_round"].cost) == (1, None)
+    assert "cost" not in found.spend
+
+
+def test_the_best_fixed_round_is_chosen_on_other_tasks():
+    assert arm(chains("10", "01")).policies["best_fixed_round"].accuracy == 0
+
+
+def noise(tasks, rounds=6):
+    marks = np.random.default_rng(1).random((tasks, rounds)) < 0.4
+    return marks, ["".join("01"[int(mark)] for mark in row) for row in marks]
+
+
+def test_the_learned_rule_uses_a_telling_signal_and_cannot_use_a_blind_one():
+    marks, patterns = noise(300)
+    telling = arm(chains(*patterns, rating=np.where(marks, 8, 3).tolist()))
+    assert telling.policies["learned"].accuracy == telling.policies["oracle"].accuracy
+    assert (telling.recommendation.rule, telling.recommendation.basis) == (
+        "learned",
+        "more_accurate",
+    )
+    ratings = np.random.default_rng(2).integers(1, 11, marks.shape).tolist()
+    blind = arm(chains(*patterns, rating=ratings, progress=marks.astype(float).tolist()))
+    assert blind.policies["learned"].accuracy == pytest.approx(0.4, abs=0.08)
+    assert blind.recommendation.rule is None
+
+
+@pytest.mark.parametrize(("tasks", "rule"), [(10, None), (200, "first_round")])
+def test_a_cheaper_rule_is_recommended_only_once_it_is_shown_to_lose_nothing(tasks, rule):
+    assert arm(chains(*["111", "000"] * (tasks // 2))).recommendation.rule == rule
