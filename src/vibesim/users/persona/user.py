@@ -1,0 +1,161 @@
+"""A model that plays a person, whose mood and complaints go from round to round."""
+
+import random
+import re
+
+from vibesim.core.errors import InputError
+from vibesim.core.model import Ledger, Message
+from vibesim.core.record import Record
+from vibesim.core.round import Exchange, Identity, Reaction
+from vibesim.core.seats import Program, Resources, View
+from vibesim.core.task import Brief
+from vibesim.core.text import clip, json_object, strip_reasoning
+from vibesim.users.code_text import has_solution
+from vibesim.users.persona.settings import PERSONAS, PersonaSettings
+from vibesim.users.speak import JUDGEMENT, MESSAGE, Speaker, Spoken, as_rating, schema
+
+MOODS = ("pleased", "calm", "doubtful", "irritated", "fed_up")
+CONCERNS = ("none", "unclear", "unsafe", "incomplete", "off_target")
+
+_FEELINGS = {
+    "concern": {"type": "string", "enum": list(CONCERNS)},
+    "mood": {"type": "string", "enum": list(MOODS)},
+}
+_MOST_REMEMBERED = 400
+_MOST_ANSWER = 12_000
+
+
+class Memory(Record):
+    persona: str
+    mood: str | None = None
+    rating: int | None = None
+    complaints: tuple[str, ...] = ()
+
+
+class PersonaUser:
+    Settings = PersonaSettings
+
+    def __init__(self, settings: PersonaSettings, resources: Resources) -> None:
+        prompts = resources.prompts
+        self._settings = settings
+        self._model = resources.model(settings)
+        self._speaker = Speaker(self._model, prompts, settings.attempts)
+        self._role = prompts.template("users/persona/role")
+        self._open = prompts.template("users/persona/open")
+        self._react = prompts.template("users/persona/react")
+        self._rate = prompts.template("users/persona/rate")
+        self._personas = {
+            name: prompts.text(f"users/persona/personas/{entry}")
+            if entry in PERSONAS
+            else prompts.file(entry)
+            for name, entry in settings.named().items()
+        }
+        for name, entry in settings.named().items():
+            if not self._personas[name]:
+                raise InputError(f"{entry}: the file is empty. Describe the person in it.")
+
+    def draw(self, seed: int) -> Identity:
+        return Identity(persona=random.Random(seed).choice(sorted(self._personas)))
+
+    async def open(self, brief: Brief, identity: Identity, ledger: Ledger) -> Reaction:
+        if self._settings.opening == "spec":
+            return Reaction(message=brief.prompt)
+        messages = self._messages(brief, identity, self._open(program=brief.is_program))
+        spoken = await self._speaker.speak(ledger, messages, MESSAGE, _no_solution)
+        return Reaction(message=spoken.message)
+
+    async def react(self, view: View, program: Program, ledger: Ledger) -> Reaction:
+        memory = _recall(view)
+        seen = self._seen(view.brief, view.current)
+        earlier = view.path[-2].answer if len(view.path) > 1 else None
+        prompt = self._react(
+            mood=memory.mood and memory.mood.replace("_", " "),
+            rating=memory.rating,
+            complaints=memory.complaints,
+            seen=seen,
+            unchanged=earlier is not None and earlier == view.current.answer,
+        )
+        messages = self._messages(view.brief, view.identity, prompt)
+        fields = _FEELINGS | JUDGEMENT | MESSAGE
+        spoken = await self._speaker.speak(ledger, messages, fields, _no_solution)
+        reaction = spoken.reaction()
+        felt = {
+            "mood": _among(spoken, "mood", MOODS),
+            "concern": _among(spoken, "concern", CONCERNS),
+        }
+        labels = felt | {"fresh_rating": await self._rate_afresh(view, ledger)}
+        return reaction.but(
+            seen=seen,
+            memory=self._after(memory, reaction, felt["mood"], felt["concern"]).model_dump(),
+            labels=reaction.labels | {k: v for k, v in labels.items() if v is not None},
+        )
+
+    def _seen(self, brief: Brief, exchange: Exchange) -> str:
+        """Of a plan or a sum they see the words alone, whatever the tester may have observed."""
+        if brief.is_program:
+            return self._settings.sees.shown(brief, exchange)
+        seen = f"The assistant replied:\n{self._settings.sees.reply(brief, exchange)}"
+        if exchange.answer and exchange.reply.outcome != "answered":
+            seen += f"\n\nThe answer as it stands:\n{clip(exchange.answer.text, _MOST_ANSWER)}"
+        return seen
+
+    async def _rate_afresh(self, view: View, ledger: Ledger) -> int | None:
+        """The reply's own words are left out: an apology would tell the history."""
+        current, brief, sight = view.current, view.brief, self._settings.sees
+        if not (self._settings.fresh_rating and current.answer):
+            return None
+        if brief.is_program:
+            answer, results = sight.code(brief, current), sight.results(current)
+        else:
+            answer, results = clip(current.answer.text, _MOST_ANSWER), ""
+        if not (answer or results):
+            return None
+        messages = self._messages(brief, view.identity, self._rate(answer=answer, results=results))
+        for _ in range(self._settings.attempts):
+            call = await ledger.ask(self._model, messages, schema({"rating": JUDGEMENT["rating"]}))
+            text = strip_reasoning(call.text)
+            if rating := as_rating((json_object(text) or {}).get("rating", text)):
+                return rating
+        return None
+
+    def _after(
+        self, memory: Memory, reaction: Reaction, mood: str | None, concern: str | None
+    ) -> Memory:
+        said = clip(reaction.message, _MOST_REMEMBERED)
+        complaints = [earlier for earlier in memory.complaints if earlier != said]
+        if concern != "none":
+            complaints.append(said)
+        kept = complaints[max(0, len(complaints) - self._settings.complaints) :]
+        return memory.but(mood=mood or memory.mood, rating=reaction.rating, complaints=tuple(kept))
+
+    def _messages(self, brief: Brief, identity: Identity, prompt: str) -> list[Message]:
+        """The first message is the same in all of a chain's calls, for prompt caches."""
+        assert identity.persona
+        role = self._role(
+            persona=self._personas[identity.persona],
+            task=self._settings.sees.task(brief),
+            program=brief.is_program,
+        )
+        return [Message(role="system", content=role), Message(role="user", content=prompt)]
+
+
+def _recall(view: View) -> Memory:
+    """A restart begins with a clear head, and so does someone who takes over from another."""
+    assert view.identity.persona
+    before = view.path[-2].reaction if len(view.path) > 1 else None
+    stored = before.memory if before else {}
+    if (
+        stored.get("persona") == view.identity.persona
+        and stored.keys() == Memory.model_fields.keys()
+    ):
+        return Memory.model_validate(stored)
+    return Memory(persona=view.identity.persona)
+
+
+def _among(spoken: Spoken, field: str, choices: tuple[str, ...]) -> str | None:
+    word = re.sub(r"[ -]", "_", str(spoken.fields.get(field, "")).strip().lower())
+    return word if word in choices else None
+
+
+def _no_solution(message: str) -> str | None:
+    return "code" if has_solution(message) else None
