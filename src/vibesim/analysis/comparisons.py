@@ -14,6 +14,8 @@ from vibesim.analysis.results import Comparison
 
 Unit = Literal["dollars", "tokens", "rounds"]
 
+HUMAN = "human"
+"""The user of a chain that a person played."""
 _MOST_FOR_ALL_PAIRS = 8
 _SEATS = ("developer", "user", "policy")
 # The simulated user stands in for a person, so what it spends is no part of a method's cost.
@@ -58,13 +60,13 @@ def _pairs(arms: Mapping[str, Panel]) -> list[tuple[str, str]]:
     if len(arms) <= _MOST_FOR_ALL_PAIRS:
         return pairs
     seats = {name: [arm.only(seat) for seat in _SEATS] for name, arm in arms.items()}
-    near = [
-        (first, second)
-        for first, second in pairs
-        if any(seats[first])
-        and sum(a != b for a, b in zip(seats[first], seats[second], strict=True)) <= 1
-    ]
-    return near or pairs[: len(arms) - 1]
+
+    def alike(ours: list[str | None], theirs: list[str | None]) -> bool:
+        if HUMAN in (ours[1], theirs[1]):
+            return ours[0] == theirs[0]
+        return any(ours) and sum(a != b for a, b in zip(ours, theirs, strict=True)) <= 1
+
+    return [(a, b) for a, b in pairs if alike(seats[a], seats[b])] or pairs[: len(arms) - 1]
 
 
 def _on_shared_tasks(first: Panel, second: Panel) -> tuple[Panel, Panel] | None:

@@ -58,7 +58,7 @@ class Panel:
     @cached_property
     def task(self) -> Ints:
         """Each chain's task, as an index into `task_ids`."""
-        return self.chains["task_id"].rank("dense").cast(pl.Int64).to_numpy() - 1
+        return np.asarray(self.chains["task_id"].rank("dense") - 1, dtype=np.int64)
 
     @cached_property
     def task_ids(self) -> list[str]:
@@ -188,4 +188,4 @@ def at(values: NDArray[Any], columns: Ints) -> Floats:
 
 def first_or_last(flags: Flags) -> Ints:
     """The first column of each row that is flagged, or else the last."""
-    return np.where(flags.any(axis=1), flags.argmax(axis=1), flags.shape[1] - 1)
+    return np.asarray(np.where(flags.any(axis=1), flags.argmax(axis=1), flags.shape[1] - 1))

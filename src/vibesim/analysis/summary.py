@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from vibesim.analysis import dynamics
-from vibesim.analysis.comparisons import compare_arms, compare_at_equal_cost
+from vibesim.analysis.comparisons import HUMAN, compare_arms, compare_at_equal_cost
 from vibesim.analysis.groups import describe
 from vibesim.analysis.intervals import amount
 from vibesim.analysis.levels import level_effects
@@ -38,6 +38,8 @@ def summarise(table: pl.DataFrame) -> Summary:
     arms = [_arm(started[key], used.get(key)) for key in keys]
     panels = {key[0]: used[key] for key in keys if key in used}
 
+    # A person is compared with the simulated users, never averaged with them.
+    panel = panel.where(pl.col("user").ne_missing(HUMAN))
     name_policy = panel.chains["policy"].n_unique() > 1
     effects = level_effects(panel, name_policy)
     summary = Summary(
@@ -50,7 +52,7 @@ def summarise(table: pl.DataFrame) -> Summary:
         level_effects=effects,
         levels_crossed=all(effect.crossed for effect in effects) if effects else None,
     )
-    return summary.but(warnings=list(_warnings(summary)))
+    return summary.but(warnings=warnings_about(summary))
 
 
 def _arm(started: pl.DataFrame, panel: Panel | None) -> Arm:
@@ -118,6 +120,11 @@ def _groups(panel: Panel, name_policy: bool, *traits: str) -> list[Group]:
         )
         for (*key, policy), part in known.split(*traits, "policy")
     ]
+
+
+def warnings_about(summary: Summary) -> list[str]:
+    """What a reader of these figures must be told."""
+    return list(_warnings(summary))
 
 
 def _warnings(summary: Summary) -> Iterator[str]:

@@ -1,0 +1,113 @@
+"""Measure a stored run again."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from vibesim.core.errors import InputError
+from vibesim.core.model import ModelSettings
+from vibesim.core.record import Record
+from vibesim.core.usage import Usage
+from vibesim.files.settings import Document, read_yaml
+from vibesim.jobs.blocking import block_on
+from vibesim.jobs.budget import Budget, Purse
+from vibesim.jobs.resources import SeatResources
+from vibesim.jobs.runner import Runner
+from vibesim.measures.judge import PROMPT, SEAT, Judge
+from vibesim.measures.passes import judge_answers, measure_answers
+from vibesim.models.pool import ModelPool
+from vibesim.store.records import Spending
+from vibesim.store.store import Store
+from vibesim.store.writer import Writer
+
+
+class JudgeSettings(ModelSettings):
+    prompt: str | None = None
+    """A template of your own, in place of the built-in one."""
+    concurrency: int = Field(default=16, ge=1, le=10_000)
+    """Calls in flight."""
+    budget: Budget = Budget()
+    """The most that judges may spend on this run, over all passes."""
+
+
+class Measured(Record):
+    rounds: int
+    judged: int = 0
+    failed: int = 0
+    """Rounds that the judge failed to score. Measuring again retries them."""
+    stopped: str | None = None
+    """Why the judge stopped before the end."""
+    spending: tuple[Spending, ...] = ()
+    """What judges have spent on this run."""
+
+    @property
+    def complete(self) -> bool:
+        return not (self.failed or self.stopped)
+
+
+def measure(
+    run: str | Path,
+    *,
+    embeddings: bool = False,
+    judge: str | Path | Mapping[str, Any] | None = None,
+) -> Measured:
+    """Compute the per-round metrics again, and on request embeddings and a judge's scores.
+
+    `judge` is a model's name, or its settings as a mapping or a YAML file. Doing it again goes on
+    where it stopped.
+    """
+    folder = Path(run)
+    Store.open(folder).close()  # a writer would make an empty run of a mistyped folder
+    if judge is None:
+        with Writer(folder) as store:
+            return Measured(rounds=measure_answers(store, embeddings=embeddings))
+    return block_on(_with_judge(folder, embeddings, *_settings(judge)))
+
+
+def _settings(judge: str | Path | Mapping[str, Any]) -> tuple[JudgeSettings, Path]:
+    base = Path()
+    if isinstance(judge, Mapping):
+        document = Document.of(judge, "judge")
+    elif isinstance(judge, Path) or judge.lower().endswith((".yaml", ".yml")):
+        document, base = read_yaml(Path(judge)), Path(judge).parent
+        if document.data is None:
+            raise InputError(f"{judge}: the file is empty. Name the judge in it: `model: ...`.")
+    else:
+        document = Document.of({"model": judge}, "judge")
+    return document.validate(JudgeSettings, document.data), base
+
+
+async def _with_judge(folder: Path, embeddings: bool, given: JudgeSettings, base: Path) -> Measured:
+    model = ModelSettings(**{name: getattr(given, name) for name in ModelSettings.model_fields})
+    prompts = {PROMPT: given.prompt} if given.prompt else {}
+    async with SeatResources(base, prompts, pool=ModelPool(base=base)) as resources:
+        judge = Judge(model, resources)
+        given.budget.check(resources.models)
+        await resources.pool.check()
+        with Writer(folder) as store:
+            rounds = measure_answers(store, embeddings=embeddings)
+            runner = Runner(store, concurrency=given.concurrency)
+            runner.purse = Purse(given.budget, _paid(_spending(store)), Usage())
+            judged = await judge_answers(runner, judge, model, resources.prompts.hashes)
+            return Measured(
+                rounds=rounds,
+                judged=judged,
+                failed=runner.failed,
+                stopped=runner.purse.reached,
+                spending=_spending(store),
+            )
+
+
+def _spending(store: Store) -> tuple[Spending, ...]:
+    return tuple(each for each in store.spending() if each.seat == SEAT)
+
+
+def _paid(spending: tuple[Spending, ...]) -> Usage:
+    """The judge has a budget of its own: what the study itself spent does not count against it."""
+    return Usage(
+        input_tokens=sum(each.input_tokens or 0 for each in spending),
+        output_tokens=sum(each.output_tokens or 0 for each in spending),
+        cost=sum(each.cost or 0.0 for each in spending),
+    )

@@ -1,0 +1,41 @@
+"""vibesim import"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vibesim.cli.console import say
+from vibesim.core.text import count
+
+
+def command(
+    chains: Annotated[
+        Path,
+        typer.Argument(
+            metavar="CHAINS", help="JSONL, CSV or Parquet with task_id, round and passed."
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="RUN", help="The folder for the run.")
+    ],
+    tasks: Annotated[
+        str | None,
+        typer.Option(
+            "--tasks", metavar="TASKS", help="Grade each row's answer against these tasks."
+        ),
+    ] = None,
+) -> None:
+    """Analyse rounds logged elsewhere."""
+    from vibesim.api.import_ import import_
+
+    done = import_(chains, output, tasks=tasks)
+    say(
+        f"Imported {count(done.rounds, 'round')} in {count(done.chains, 'chain')} "
+        f"of {count(done.arms, 'arm')}."
+    )
+    if done.failed:
+        say(f"Grading met {count(done.failed, 'fault')}. Run the same command again to retry.")
+    if done.failed or not done.rounds:
+        raise typer.Exit(1)
+    say(f"Next: vibesim report {output}")

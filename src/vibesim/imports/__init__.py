@@ -1,0 +1,1 @@
+"""Rounds that another tool logged, made into a run."""

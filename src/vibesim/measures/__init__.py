@@ -1,0 +1,1 @@
+"""Measuring a stored run again. Nothing here is ever shown to a seat."""

@@ -1,0 +1,82 @@
+"""A model that scores an answer's quality. It is shown no test result, rating or round number."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
+
+from vibesim.core.errors import Fault
+from vibesim.core.model import Ledger, Message, ModelSettings
+from vibesim.core.record import Record
+from vibesim.core.round import Round
+from vibesim.core.seats import Resources
+from vibesim.core.task import Brief
+from vibesim.core.text import clip, json_object, strip_reasoning
+from vibesim.measures.steps import Step
+
+SEAT = "judge"
+PROMPT = "measures/judge"
+COLUMNS = ("judge_logic", "judge_style", "judge_drift", "judge_unasked")
+_ATTEMPTS = 3
+
+
+def _no_flag(value: object) -> object:
+    return None if isinstance(value, bool) else value
+
+
+Score = Annotated[float, Field(ge=1, le=10), BeforeValidator(_no_flag)]
+
+
+class Judgement(Record):
+    model_config = ConfigDict(extra="ignore")
+
+    logic: Score
+    style: Score
+    drift: Score
+    unasked: Score | None = None
+
+    def scores(self, step: Step) -> dict[str, float]:
+        found = self.model_dump(exclude_none=True, exclude=None if step.before else {"unasked"})
+        return {f"judge_{name}": value for name, value in found.items()}
+
+
+class Judge:
+    def __init__(self, settings: ModelSettings, resources: Resources) -> None:
+        self._model = resources.model(settings)
+        self._template = resources.prompts.template(PROMPT)
+
+    def question(self, brief: Brief | None, rounds: Sequence[Round], step: Step) -> str:
+        """`brief` is None in a run that was imported without its tasks."""
+        assert step.played.answer
+        path = [step.played]
+        while path[-1].parent:
+            path.append(rounds[path[-1].parent - 1])
+        task = brief.prompt if brief else ""
+        messages = [played.message for played in reversed(path) if played.message]
+        return self._template(
+            task=task,
+            messages=[m.replace(task, "[the task above]") if task else m for m in messages],
+            previous=step.before.text if step.before else None,
+            answer=step.played.answer.text,
+        )
+
+    async def score(self, question: str, step: Step, ledger: Ledger) -> Judgement:
+        names = ["logic", "style", "drift", *(["unasked"] if step.before else [])]
+        schema = {
+            "type": "object",
+            "properties": {name: {"type": "integer", "enum": [*range(1, 11)]} for name in names},
+            "required": names,
+            "additionalProperties": False,
+        }
+        for _ in range(_ATTEMPTS):
+            call = await ledger.ask(self._model, [Message(role="user", content=question)], schema)
+            if call.finish == "overflow":
+                raise Fault("provider", "the answer is too long for the judge's context")
+            found = json_object(strip_reasoning(call.text)) or {}
+            try:
+                judgement = Judgement.model_validate({k.lower(): v for k, v in found.items()})
+            except ValidationError:
+                continue
+            if all(getattr(judgement, name) is not None for name in names):
+                return judgement
+        raise Fault("simulator", f"the judge gave no scores from 1 to 10: {clip(call.text, 120)!r}")
