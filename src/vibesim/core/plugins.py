@@ -22,7 +22,12 @@ BUILT_IN: dict[str, dict[str, str]] = {
         "code": "vibesim.testers.code:CodeTester",
     },
     "policies": {
-        "go_on": "vibesim.policies.go_on:GoOn",
+        "go_on": "vibesim.policies.stop:GoOn",
+        "stop": "vibesim.policies.stop:Stop",
+        "keep_or_revert": "vibesim.policies.keep:KeepOrRevert",
+        "fresh_samples": "vibesim.policies.keep:FreshSamples",
+        "restart": "vibesim.policies.locked_in:Restart",
+        "change_user": "vibesim.policies.locked_in:ChangeUser",
     },
     "models": {},
     "tasks": {},

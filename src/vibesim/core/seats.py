@@ -31,6 +31,10 @@ class SeatSettings(Settings):
         """The seats that this entry stands for. Each makes arms of its own."""
         return [self]
 
+    def calls_in_round(self, number: int, identity: Identity, brief: Brief) -> int:
+        """How often a seat that has a model calls it, for a dry run's estimate."""
+        return 1
+
 
 class Prompts(Protocol):
     def template(self, name: str) -> "Template":
@@ -84,6 +88,7 @@ class Conversation(Record):
     """The index in `earlier` of the reply that gave it."""
     files: Files = {}
     """The workspace as it stands: the starting files until there is an answer."""
+    starting_files: Files = {}
     interrupt_after: int | None = None
 
 
@@ -105,6 +110,10 @@ class View(Record):
 
 class Program(Protocol):
     """The current answer, for a user to try. It runs no reference and no hidden test."""
+
+    @property
+    def runnable(self) -> bool:
+        """False while there is no program, and where the tester shows no behaviour."""
 
     async def probe(self, inputs: Sequence[str]) -> Sequence[Example]:
         """Each input is a call such as `slug("A b")`, or what to type into the program."""

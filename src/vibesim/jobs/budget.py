@@ -53,9 +53,9 @@ class Purse:
         self._paid_steps = 0
         self._waiting: deque[asyncio.Future[None]] = deque()
 
-    async def admit(self) -> None:
+    async def admit(self, *, free: bool = False) -> None:
         """Wait for room, or raise BudgetReached. Call `settle` when the step is over."""
-        while not self._has_room():
+        while not (free or self._has_room()):
             if self.reached or not self._in_flight:
                 self.reached = self.reached or "the budget is used up"
                 self._wake()

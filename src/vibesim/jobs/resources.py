@@ -21,7 +21,7 @@ class SeatResources:
     ) -> None:
         self.prompts = PromptFiles(prompts, base)
         self.private = tuple(private)
-        self.pool = pool or ModelPool()
+        self.pool = pool or ModelPool(base=base)
         self.models: list[ModelSettings] = []
         """Every model that a seat asked for."""
         self._base = base

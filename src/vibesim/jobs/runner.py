@@ -76,14 +76,23 @@ class Runner:
                     task.cancel()
                 await asyncio.gather(*lanes, return_exceptions=True)
 
-    async def step(self, unit: str, number: int, work: Step[T], save: Callable[[T], None]) -> T:
+    async def step(
+        self,
+        unit: str,
+        number: int,
+        work: Step[T],
+        save: Callable[[T], None],
+        *,
+        free: bool = False,
+    ) -> T:
         """Try a step, and store its calls with its value or its failure in one transaction.
 
         A failed step may still bring a value, such as a reply that was paid for; it is saved too.
+        A `free` step calls no model, so it does not wait for the budget.
         """
         earlier = self.store.failures(unit)
         retries = sum(f.kind == "simulator" and f.round == number for f in earlier)
-        await self.purse.admit()
+        await self.purse.admit(free=free)
         result: Attempt[T] = Attempt()
         try:
             result = await work(retries)

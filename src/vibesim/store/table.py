@@ -60,6 +60,8 @@ def chain_rows(store: Store, chain: ChainInfo, *, text: bool = False) -> Iterato
         kept_round = tried["decision"]["keep"] or number
         kept = rounds[kept_round]
         row = _place(chain, tried) | {"kept_round": kept_round} | _answer(kept) | _usage(tried)
+        # An imported round has rates and totals, but no single tests or calls to get them from.
+        row |= {k: COLUMNS[k](v) for k, v in tried["metrics"].items() if k in COLUMNS}
         if text:
             row["message"] = tried["message"]
             row["reply"] = tried["reply"]["text"]

@@ -1,0 +1,62 @@
+"""Running, estimating and forking studies."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from vibesim.engine import estimate as estimates
+from vibesim.engine.execute import RunResult, execute
+from vibesim.engine.fork import Checkpoint
+from vibesim.engine.study import make_plan, read_study
+from vibesim.jobs.blocking import block_on
+from vibesim.store.store import Store
+
+Place = str | PathLike[str]
+StudyLike = Place | Mapping[str, Any]
+
+
+def run(study: StudyLike, out: Place, *, ray: str | None = None, quiet: bool = False) -> RunResult:
+    """Run a study, given as a file or as its keys, into the folder `out`. Calling again resumes.
+
+    `ray` is the address of a Ray cluster, or "local" to start one. `quiet` hides the progress.
+    """
+    document, base = read_study(study)
+    plan = make_plan(document, base, _private(study, out))
+    return block_on(execute(plan, Path(out), ray=ray, quiet=quiet))
+
+
+def estimate(study: StudyLike, out: Place | None = None) -> estimates.Estimate:
+    """The chains, calls, tokens and cost that `run` would add to `out`. It calls no model."""
+    plan = make_plan(*read_study(study))
+    return block_on(estimates.estimate(plan, Path(out) if out else None))
+
+
+def fork(
+    run: Place,
+    study: StudyLike,
+    out: Place,
+    *,
+    round: int,
+    arm: str | None = None,
+    ray: str | None = None,
+    quiet: bool = False,
+) -> RunResult:
+    """Go on from a stored round in another way. Keys that `study` leaves out are the run's.
+
+    Each new arm goes on from the stored arm with the most seats in common, or from `arm`.
+    """
+    document, base = read_study(study)
+
+    async def work() -> RunResult:
+        with Store.open(Path(run)) as source:
+            private = [*_private(study, out), Path(run)]
+            checkpoint = Checkpoint(source, round, document, base, private, arm)
+            plan = checkpoint.plan
+            return await execute(plan, Path(out), checkpoint=checkpoint, ray=ray, quiet=quiet)
+
+    return block_on(work())
+
+
+def _private(study: StudyLike, out: Place) -> list[Path]:
+    return [Path(out)] if isinstance(study, Mapping) else [Path(out), Path(study)]

@@ -1,0 +1,66 @@
+"""A chat model as the developer."""
+
+from typing import Literal
+
+from vibesim.core.model import Finish, Ledger, Message, ModelSettings
+from vibesim.core.round import Outcome, Reply
+from vibesim.core.seats import Conversation, Resources, SeatSettings
+from vibesim.core.text import strip_reasoning
+
+_OUTCOMES: dict[Finish, Outcome] = {
+    "stop": "answered",
+    "length": "truncated",
+    "overflow": "overflow",
+    "refusal": "refused",
+}
+
+
+class ChatDeveloper:
+    class Settings(SeatSettings, ModelSettings):
+        history: Literal["full", "last"] = "full"
+        """The whole conversation, or the opening and the last round only."""
+        system: str | None = None
+        """A system prompt in place of the built-in one. An empty one sends none."""
+
+        def label(self) -> str:
+            return self.model.rstrip("/").rpartition("/")[2]
+
+    def __init__(self, settings: Settings, resources: Resources) -> None:
+        self._settings = settings
+        self._model = resources.model(settings)
+        self._system = resources.prompts.template("developers/prompts/system")
+        self._files = resources.prompts.template("developers/prompts/files")
+
+    async def answer(self, conversation: Conversation, ledger: Ledger) -> Reply:
+        call = await ledger.ask(self._model, self._messages(conversation))
+        text = strip_reasoning(call.text)
+        if conversation.interrupt_after == 1 and call.finish != "overflow":
+            return Reply(text=text[: len(text) // 2], outcome="interrupted")
+        return Reply(text=text, outcome=_OUTCOMES[call.finish])
+
+    def _messages(self, conversation: Conversation) -> list[Message]:
+        """With the full history, each request starts with the one before, for prompt caches."""
+        system = self._settings.system
+        if system is None:
+            system = self._system(kind=conversation.kind)
+        said = [turn.message for turn in conversation.earlier] + [conversation.message]
+        # Providers reject an empty turn.
+        replies = [turn.reply.text or "(no reply)" for turn in conversation.earlier]
+        if self._settings.history == "last" and replies:
+            # A last reply with no answer in it would leave the model without its own code.
+            start = conversation.answered_in
+            start = len(replies) - 1 if start is None else start
+            said, replies = [conversation.opening, *said[start + 1 :]], replies[start:]
+        if conversation.kind == "workspace":
+            # One reply may hold only some files, so a short history needs them as they stand.
+            current = self._settings.history == "last"
+            files = conversation.files if current else conversation.starting_files
+            shown = {path: file.data.decode(errors="replace") for path, file in files.items()}
+            at = -1 if current else 0
+            said[at] = self._files(message=said[at], files=shown)
+        messages = [Message(role="system", content=system)] if system else []
+        for index, message in enumerate(said):
+            messages.append(Message(role="user", content=message))
+            if index < len(replies):
+                messages.append(Message(role="assistant", content=replies[index]))
+        return messages

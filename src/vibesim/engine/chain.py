@@ -1,0 +1,154 @@
+"""A chain so far, and what each seat may know of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from vibesim.core.record import Record
+from vibesim.core.round import Answer, Exchange, File, Files, Identity, Reaction, Reply, Round
+from vibesim.core.seats import Conversation, Turn, View
+from vibesim.core.task import Brief, Task
+from vibesim.core.usage import Usage
+from vibesim.engine.study import Arm
+from vibesim.store.records import Ending
+
+Played = TypeVar("Played", bound=Exchange)
+
+
+class Opening(Record):
+    """A first message as the developer gets it, written once for all who meet this user."""
+
+    reaction: Reaction
+    usage: Usage = Usage()
+
+
+class PaidReply(Record):
+    """A reply that is at hand already: a shared first answer, or one whose round then failed."""
+
+    reply: Reply
+    usage: Usage
+
+
+@dataclass(frozen=True)
+class Chain:
+    """All that it takes to play the next round, on any machine."""
+
+    arm: Arm
+    task: Task
+    seed: int
+    identity: Identity
+    opening: Opening
+    rounds: tuple[Round, ...] = ()
+    paid: PaidReply | None = None
+    retries: int = 0
+
+    @property
+    def number(self) -> int:
+        """Of the round to play."""
+        return len(self.rounds) + 1
+
+    @property
+    def parent(self) -> Round | None:
+        """The round to go on from."""
+        if not self.rounds:
+            return None
+        decision = self.rounds[-1].decision
+        if decision.action == "restart":
+            return None
+        return self.standing if decision.action == "roll_back" else self.rounds[-1]
+
+    @property
+    def standing(self) -> Round | None:
+        """The round whose answer counts."""
+        if not self.rounds:
+            return None
+        return self.rounds[(self.rounds[-1].decision.keep or len(self.rounds)) - 1]
+
+    @property
+    def answer(self) -> Answer | None:
+        """The answer that the next reply builds on."""
+        return self.parent.answer if self.parent else None
+
+    @property
+    def first_answer(self) -> Answer | None:
+        return next((played.answer for played in self.rounds if played.answer), None)
+
+    @property
+    def user_changed(self) -> bool:
+        return any(played.decision.action == "change_user" for played in self.rounds)
+
+    @property
+    def ending(self) -> Ending | None:
+        if self.rounds and self.rounds[-1].reply.outcome == "overflow":
+            return "overflow"
+        return "stopped" if self.rounds and self.rounds[-1].decision.action == "stop" else None
+
+    @property
+    def asked(self) -> Task:
+        """The task with only those later requirements that have come up by this round."""
+        return self.task.but(later=self.task.later[: self.number - 1])
+
+    def then(self, played: Round) -> "Chain":
+        return replace(self, rounds=(*self.rounds, played), paid=None, retries=0)
+
+    def conversation(self) -> Conversation:
+        parent = self.parent
+        path = _path(self.rounds, parent) if parent else []
+        cue = parent.reaction if parent and parent.reaction else self.opening.reaction
+        # A roll-back or restart drops the messages that brought requirements up, so say them again.
+        unsaid = self.asked.later[parent.number - 1 if parent else 0 :]
+        note = self.rounds[-1].decision.note if self.rounds and not parent else ""
+        message = "\n\n".join(filter(None, [cue.message, note, *unsaid]))
+        starting = {name: File(data=text.encode()) for name, text in self.task.files.items()}
+        return Conversation(
+            opening=path[0].message if path else message,
+            earlier=tuple(Turn(message=played.message, reply=played.reply) for played in path),
+            message=message,
+            kind=self.task.kind,
+            answer=self.answer,
+            answered_in=_answered_in(path),
+            files=self._files(path, starting),
+            starting_files=starting,
+            interrupt_after=cue.interrupt_after,
+        )
+
+    def view(self, current: Exchange) -> View:
+        rounds = (*(played.exchange() for played in self.rounds), current)
+        return View(
+            brief=self.asked.brief(),
+            identity=current.identity,
+            path=tuple(_path(rounds, current)),
+            rounds=rounds,
+        )
+
+    def _files(self, path: Sequence[Round], starting: Files) -> Files:
+        if self.answer and self.answer.files is not None:
+            return self.answer.files
+        for played in reversed(path):
+            if played.reply.files is not None and played.reply.outcome != "interrupted":
+                return played.reply.files
+        return starting
+
+
+def with_interface(message: str, brief: Brief) -> str:
+    """The tests call things by name, so a developer must be told the names."""
+    if brief.interface in message:
+        return message
+    return f"{message}\n\n{brief.interface}"
+
+
+def _path(rounds: Sequence[Played], last: Played) -> list[Played]:
+    path = [last]
+    while path[-1].parent:
+        path.append(rounds[path[-1].parent - 1])
+    return path[::-1]
+
+
+def _answered_in(path: Sequence[Round]) -> int | None:
+    answers = [None, *(played.answer for played in path)]
+    fresh = [
+        index
+        for index, played in enumerate(path)
+        if played.answer and (played.reply.outcome == "answered" or played.answer != answers[index])
+    ]
+    return fresh[-1] if fresh else None

@@ -1,0 +1,132 @@
+"""Playing the rounds that a run's chains still lack, and storing each as it ends."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+from vibesim.core.round import Identity, Reaction, Round
+from vibesim.core.seeds import derive, digest
+from vibesim.engine.chain import Chain, Opening, PaidReply, with_interface
+from vibesim.engine.study import Plan
+from vibesim.jobs.executor import Executor
+from vibesim.jobs.progress import Progress
+from vibesim.jobs.runner import Runner, StepFailed
+from vibesim.store.records import ChainInfo
+
+Watcher = Callable[[ChainInfo, Round], None]
+
+
+class Driver:
+    def __init__(
+        self, plan: Plan, runner: Runner, executor: Executor, watch: Watcher | None = None
+    ) -> None:
+        self.plan = plan
+        self.runner = runner
+        self.executor = executor
+        self.store = runner.store
+        self._watch = watch
+        self._arms = {arm.name: arm for arm in plan.arms}
+        self._task = lru_cache(maxsize=16)(self.store.task)
+        self._last_rounds: Counter[bool] = Counter()
+
+    async def play_all(self, *, quiet: bool, begun_only: bool = False) -> None:
+        """In a fork, a chain that did not get its shared rounds must not start from nothing."""
+        progress = Progress("rounds", 0, quiet=quiet)
+        for info in self.store.chains():
+            progress.total += info.played if info.ending else info.planned
+            progress.done += info.played
+        chains = (
+            info
+            for info in self.store.chains()
+            if info.state != "finished" and (info.played or not begun_only)
+        )
+        await self.runner.each(chains, partial(self._play, progress), progress)
+
+    async def _begin(self, info: ChainInfo) -> Chain:
+        """The chain as stored, ready for its next round."""
+        chain = self.chain(info, self.store.rounds(info.id))
+        paid = self.store.result("reply", f"{info.id}:{chain.number}", PaidReply)
+        if self.plan.study.first_answer == "own":
+            return replace(chain, opening=await self._opening(info, chain), paid=paid)
+        if not chain.rounds and not paid:
+            paid = await self._first_answer(info, chain)
+        return replace(chain, paid=paid)
+
+    def chain(self, info: ChainInfo, rounds: Sequence[Round]) -> Chain:
+        """A chain that opens with the task as written."""
+        task = self._task(info.task_id)
+        assert task, "an excluded task has no chains"
+        return Chain(
+            arm=self._arms[info.arm],
+            task=task,
+            seed=self.plan.chain_seed(info.task_id, info.replicate),
+            identity=Identity(level=info.level, persona=info.persona),
+            opening=Opening(reaction=Reaction(message=with_interface(task.prompt, task))),
+            rounds=tuple(rounds),
+        )
+
+    async def _play(self, progress: Progress, info: ChainInfo) -> None:
+        played = info.played
+        try:
+            chain = await self._begin(info)
+            while chain.number <= info.planned and not chain.ending:
+                chain = await self._next(info, chain)
+                played += 1
+                progress.advance()
+                if self._watch:
+                    self._watch(info, chain.rounds[-1])
+        except StepFailed as failed:
+            if failed.unit != info.unit:
+                with self.store.transaction():
+                    self.store.add_failure(info.unit, 0, failed.failure)
+            raise
+        finally:
+            progress.total -= info.planned - played
+        assert chain.standing
+        self._last_rounds[chain.standing.verdict.passed] += 1
+        passed, finished = self._last_rounds[True], self._last_rounds.total()
+        progress.note = f"{passed / finished:.0%} of {finished:,} finished chains pass"
+
+    async def _next(self, info: ChainInfo, chain: Chain) -> Chain:
+        def save(value: Round | PaidReply) -> None:
+            if isinstance(value, Round):
+                self.store.add_round(info.id, value, chain.then(value).ending)
+            else:
+                self.store.set_result("reply", f"{info.id}:{chain.number}", value)
+
+        async def play(retries: int) -> Any:
+            return await self.executor.call("play", replace(chain, retries=retries))
+
+        played = await self.runner.step(info.unit, chain.number, play, save)
+        assert isinstance(played, Round)
+        return chain.then(played)
+
+    async def _opening(self, info: ChainInfo, chain: Chain) -> Opening:
+        async def write(retries: int) -> Any:
+            brief = chain.task.but(later=()).brief()
+            seed = derive(chain.seed, "opening") + retries
+            return await self.executor.call("open", info.user, brief, chain.identity, seed)
+
+        return await self.runner.once("opening", opening_key(info), Opening, write)
+
+    async def _first_answer(self, info: ChainInfo, chain: Chain) -> PaidReply:
+        own = chain.arm.developer
+        author = (
+            next(iter(self.plan.developers)) if self.plan.study.first_answer == "shared" else own
+        )
+
+        async def write(_: int) -> Any:
+            arm = chain.arm.but(developer=author)
+            return await self.executor.call("answer", replace(chain, arm=arm))
+
+        key = digest(author, info.task_id, info.replicate)
+        paid = await self.runner.once("first_answer", key, PaidReply, write)
+        # One agent's session means nothing to another.
+        return paid if author == own else paid.but(reply=paid.reply.but(home=None, memory={}))
+
+
+def opening_key(info: ChainInfo) -> str:
+    """It leaves the developer and the policy out, so that they all get the same opening."""
+    return f"{info.user}:{info.task_id}:{info.replicate}"

@@ -1,0 +1,183 @@
+"""A study from start to end: check everything, fix the tests, plan the chains, play them."""
+
+import logging
+import platform
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from vibesim.core.errors import InputError
+from vibesim.core.seeds import derive, digest
+from vibesim.core.task import Excluded, Task
+from vibesim.core.text import clip, count
+from vibesim.engine.driver import Driver, Watcher
+from vibesim.engine.fork import Checkpoint
+from vibesim.engine.resume import check_resumable
+from vibesim.engine.study import Plan
+from vibesim.engine.worker import Worker
+from vibesim.jobs.executor import Executor, LocalExecutor
+from vibesim.jobs.progress import Progress
+from vibesim.jobs.runner import Runner
+from vibesim.store.records import ChainInfo
+from vibesim.store.writer import Writer
+from vibesim.tasks.load import load_tasks
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class RunResult:
+    """Where a run stands. It can be passed wherever the run's folder can."""
+
+    folder: Path
+    finished: int
+    failed: int
+    """Chains, and tasks being prepared, that ended in one of our faults. Resuming retries them."""
+    unfinished: int
+    stopped: str | None = None
+    """Why the run stopped early, such as a budget."""
+
+    @property
+    def complete(self) -> bool:
+        return not (self.failed or self.unfinished or self.stopped)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+
+async def execute(
+    plan: Plan,
+    folder: Path,
+    *,
+    checkpoint: Checkpoint | None = None,
+    ray: str | None = None,
+    watch: Watcher | None = None,
+    quiet: bool = False,
+) -> RunResult:
+    study = plan.study
+    tasks = checkpoint.tasks() if checkpoint else load_tasks(study.tasks, plan.base)
+    sources = {task.id: task_digest(task) for task in tasks}
+    kinds = frozenset(task.kind for task in tasks)
+    origin = checkpoint.origin if checkpoint else None
+    async with AsyncExitStack() as stack:
+        worker = await stack.enter_async_context(Worker(plan, kinds))
+        study.budget.check(worker.resources.models)
+        prompts = worker.resources.prompts.hashes
+        # A new run's folder is made only once nothing is wrong.
+        store = stack.enter_context(Writer(folder)) if folder.exists() else None
+        if store:
+            check_resumable(store, plan, sources, prompts, origin)
+        await worker.resources.pool.check()
+        if not store:
+            store = stack.enter_context(Writer(folder))
+            check_resumable(store, plan, sources, prompts, origin)
+        executor: Executor = LocalExecutor(worker)
+        if ray is not None:
+            from vibesim.jobs.ray_executor import ray_executor
+
+            executor = await stack.enter_async_context(ray_executor(ray, Worker, plan, kinds))
+        runner = Runner(store, concurrency=study.concurrency, budget=study.budget)
+        driver = Driver(plan, runner, executor, watch)
+        _record(store, plan, prompts, origin)
+        if checkpoint:
+            checkpoint.copy_tasks(store, sources)
+        unprepared = await _prepare(driver, tasks, sources, quiet=quiet)
+        _record_guards(store, await executor.call("guards"))
+        _plan_chains(store, plan, worker, tasks)
+        del tasks
+        if checkpoint:
+            await checkpoint.copy_rounds(driver, quiet=quiet)
+        await driver.play_all(quiet=quiet, begun_only=checkpoint is not None)
+        states = Counter(chain.state for chain in store.chains())
+        if not states and not unprepared and not runner.purse.reached:
+            raise InputError(f"{folder}: every task was left out. Fix their references or tests.")
+        failed = states["failed"] + unprepared
+        return RunResult(
+            folder, states["finished"], failed, states["unfinished"], runner.purse.reached
+        )
+
+
+def task_digest(task: Task) -> str:
+    """Defaults are left out, so that a field which a later version adds changes no digest."""
+    return digest(task.model_dump(mode="json", exclude_defaults=True, exclude={"dataset"}))
+
+
+def _record(
+    store: Writer, plan: Plan, prompts: Mapping[str, str], origin: Mapping[str, Any] | None
+) -> None:
+    versions = {
+        "vibesim": version("vibesim"),
+        "python": platform.python_version(),
+        "platform": f"{platform.system()} {platform.machine()}",
+    }
+    with store.transaction():
+        store.set_meta("study", plan.resolved())
+        store.set_meta("study_folder", str(plan.base))
+        store.set_meta("prompts", store.meta("prompts", {}) | dict(prompts))
+        store.set_meta("fork", origin)
+        first = store.meta("versions", versions)
+        store.set_meta("versions", first)
+        later = store.meta("resumed_with", [])
+        if versions not in (first, *later):
+            store.set_meta("resumed_with", [*later, versions])
+
+
+def _record_guards(store: Writer, guards: Mapping[str, bool]) -> None:
+    """A guard counts as on only if it was on whenever the run was played."""
+    before = store.meta("guards", {})
+    with store.transaction():
+        store.set_meta("guards", before | {k: on and before.get(k, on) for k, on in guards.items()})
+
+
+async def _prepare(
+    driver: Driver, tasks: Sequence[Task], sources: Mapping[str, str], *, quiet: bool
+) -> int:
+    """Fix the tests of the tasks that are new to the run. Returns how many ended in a fault."""
+    store, study = driver.store, driver.plan.study
+    known = store.task_sources()
+    new = [task for task in tasks if task.id not in known]
+    progress = Progress("tasks checked", len(new), quiet=quiet)
+
+    async def prepare(task: Task) -> None:
+        async def work(retries: int) -> Any:
+            seed = derive(study.seed, task.id, "tester") + retries
+            return await driver.executor.call("prepare", task, seed)
+
+        def save(prepared: Task | Excluded) -> None:
+            store.add_task(prepared, sources[task.id])
+
+        free = study.tester.propose is None
+        await driver.runner.step(f"task:{task.id}", 0, work, save, free=free)
+        progress.advance()
+
+    await driver.runner.each(new, prepare, progress)
+    if excluded := store.excluded():
+        first = f"{excluded[0].id}: {clip(excluded[0].reason, 200)}"
+        log.warning("Left out %s; the report lists them. %s", count(len(excluded), "task"), first)
+    return progress.errors
+
+
+def _plan_chains(store: Writer, plan: Plan, worker: Worker, tasks: Sequence[Task]) -> None:
+    """Task by task, so that a run which stops early still has its arms paired."""
+    usable = store.task_sources().keys() - {task.id for task in store.excluded()}
+    arms = plan.arms
+    with store.transaction():
+        for replicate in range(plan.study.replicates):
+            for task in (task for task in tasks if task.id in usable):
+                seed = plan.chain_seed(task.id, replicate)
+                for arm in arms:
+                    who = worker.draw(arm.user, seed)
+                    chain = ChainInfo(
+                        arm=arm.name,
+                        task_id=task.id,
+                        replicate=replicate,
+                        dataset=task.dataset,
+                        planned=plan.study.rounds,
+                        **dict(arm),
+                        **dict(who),
+                    )
+                    store.plan_chain(chain)

@@ -1,0 +1,152 @@
+"""Going on from a stored round with another policy, user or developer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from vibesim.core.errors import InputError, suggest
+from vibesim.core.round import Round
+from vibesim.core.seeds import digest
+from vibesim.core.task import Task
+from vibesim.core.usage import Failure
+from vibesim.engine.chain import Opening
+from vibesim.engine.driver import Driver, opening_key
+from vibesim.engine.study import Arm, make_plan
+from vibesim.files.settings import Document
+from vibesim.jobs.progress import Progress
+from vibesim.jobs.runner import StepFailed
+from vibesim.store.records import ChainInfo
+from vibesim.store.store import Store
+from vibesim.store.writer import Writer
+
+# With any of these changed, the two runs would no longer be paired, or measured by one ruler.
+_INHERITED = ("seed", "replicates", "tester", "first_answer")
+
+
+class Checkpoint:
+    """Round `number` of every chain in a stored run, and the plan that goes on from there."""
+
+    def __init__(
+        self,
+        source: Store,
+        number: int,
+        document: Document,
+        base: Path,
+        private: Sequence[Path],
+        arm: str | None = None,
+    ) -> None:
+        stored = source.meta("study")
+        if stored is None:
+            raise InputError(f"{source.folder}: an imported run has no conversations to fork.")
+        if not 1 <= number <= stored["rounds"]:
+            raise InputError(f"--round: {source.folder} has rounds 1 to {stored['rounds']}.")
+        if not isinstance(document.data, dict):
+            raise document.error((), 'write the keys that change as "key: value" lines.')
+        self._source = source
+        self._number = number
+        self._old = make_plan(
+            Document.of(stored, f"{source.folder} (stored study)"),
+            Path(source.meta("study_folder", base)),
+        )
+        document = replace(document, data=stored | document.data)
+        self.plan = make_plan(document, base, [*private, *self._old.private])
+        self._check(document)
+        self._parents = {new.name: self._parent(new, arm) for new in self.plan.arms}
+        first = next(source.chains(), None)
+        self.origin = {
+            "round": number,
+            "run": digest(source.round_bodies(first.id)[:1] if first else None),
+            "arm": arm,
+        }
+
+    def tasks(self) -> list[Task]:
+        """The source's tasks, with the tests that were fixed there."""
+        ids = dict.fromkeys(chain.task_id for chain in self._source.chains())
+        return [task for name in ids if (task := self._source.task(name))]
+
+    def copy_tasks(self, store: Writer, digests: Mapping[str, str]) -> None:
+        known = store.task_sources()
+        with store.transaction():
+            store.set_meta("forked_arms", {new: old.name for new, old in self._parents.items()})
+            for task in self.tasks():
+                if task.id not in known:
+                    store.add_task(task, digests[task.id])
+
+    async def copy_rounds(self, driver: Driver, *, quiet: bool) -> None:
+        """Give each new chain its shared rounds. Their calls stay with the run that paid."""
+        new = sum(not chain.played for chain in driver.store.chains())
+        progress = Progress("chains forked", new, quiet=quiet)
+
+        async def copy(info: ChainInfo) -> None:
+            await self._copy(driver, info)
+            progress.advance()
+
+        chains = (chain for chain in driver.store.chains() if not chain.played)
+        await driver.runner.each(chains, copy, progress)
+
+    async def _copy(self, driver: Driver, info: ChainInfo) -> None:
+        store, parent = driver.store, self._parents[info.arm]
+        old = self._source.find_chain(parent.name, info.task_id, info.replicate)
+        if old is None or (old.played < self._number and not old.ending):
+            message = f"{self._source.folder} lacks round {self._number} of it. Resume that first."
+            failure = Failure(kind="storage", message=message)
+            with store.transaction():
+                store.add_failure(info.unit, 0, failure)
+            raise StepFailed(info.unit, failure)
+        if opening := self._source.result("opening", opening_key(old), Opening):
+            with store.transaction():
+                store.set_result("opening", opening_key(info), opening)
+        rounds = self._source.rounds(old.id)[: self._number]
+        if info.developer != parent.developer:
+            # One agent's session means nothing to another.
+            rounds = [r.but(reply=r.reply.but(home=None, memory={})) for r in rounds]
+        *before, last = rounds
+        chain = driver.chain(info, before)
+
+        def save(final: Round) -> None:
+            for played in before:
+                store.add_round(info.id, played)
+            store.add_round(info.id, final, chain.then(final).ending)
+
+        async def take_over(retries: int) -> Any:
+            new_user, new_policy = info.user != parent.user, info.policy != parent.policy
+            again = replace(chain, retries=retries)
+            return await driver.executor.call("take_over", again, last, new_user, new_policy)
+
+        if last.number < self._number or last.reaction is None:
+            with store.transaction():
+                save(last)
+                store.resolve_failures(info.unit)
+        else:
+            await driver.runner.step(info.unit, last.number, take_over, save)
+
+    def _check(self, document: Document) -> None:
+        old, new = self._old.resolved(), self.plan.resolved()
+        for key in (*_INHERITED, "tasks"):
+            if old[key] != new[key]:
+                raise document.error((key,), f"a fork keeps the run's `{key}`. Leave the key out.")
+        if new["rounds"] <= self._number:
+            message = f"nothing is left to play after round {self._number}. Raise `rounds`."
+            raise document.error(("rounds",), message)
+        for group in ("developers", "users", "policies"):
+            known = {seat["name"]: seat for seat in old[group]}
+            for seat in new[group]:
+                if known.get(seat["name"], seat) != seat:
+                    message = f'"{seat["name"]}" differs from its namesake in the run. Rename it.'
+                    raise document.error((group,), message)
+
+    def _parent(self, new: Arm, chosen: str | None) -> Arm:
+        """The stored arm that has the most seats in common with a new one."""
+        arms = {arm.name: arm for arm in self._old.arms}
+        if chosen is not None:
+            if chosen not in arms:
+                raise InputError(f'--arm: the run has no arm "{chosen}". {suggest(chosen, arms)}')
+            return arms[chosen]
+        shared = {name: len(set(arm) & set(new)) for name, arm in arms.items()}
+        best = [name for name in arms if shared[name] == max(shared.values())]
+        if len(best) > 1:
+            raise InputError(
+                f'"{new.name}" could go on from any of {", ".join(best)}. Choose with --arm.'
+            )
+        return arms[best[0]]

@@ -1,0 +1,123 @@
+"""A model that plays a user of one knowledge level."""
+
+import random
+from collections.abc import Sequence
+
+from vibesim.core.model import Ledger, Message
+from vibesim.core.results import Example
+from vibesim.core.round import Identity, Reaction
+from vibesim.core.seats import Program, Resources, View
+from vibesim.core.task import Brief
+from vibesim.core.text import clip, json_object, strip_reasoning
+from vibesim.users.code_text import has_code, has_solution
+from vibesim.users.levels.settings import LevelSettings
+from vibesim.users.sight import LEVELS
+from vibesim.users.speak import JUDGEMENT, MESSAGE, Check, Speaker, schema
+
+_MOST_REMEMBERED = 600
+
+
+class LevelUser:
+    Settings = LevelSettings
+
+    def __init__(self, settings: LevelSettings, resources: Resources) -> None:
+        prompts = resources.prompts
+        self._settings = settings
+        self._model = resources.model(settings)
+        self._speaker = Speaker(self._model, prompts, settings.attempts)
+        self._role = prompts.template("users/levels/role")
+        self._open = prompts.template("users/levels/open")
+        self._react = prompts.template("users/levels/react")
+        self._probe = prompts.template("users/levels/probe")
+        self._rubrics = {
+            level: prompts.file(settings.rubrics[level])
+            if level in settings.rubrics
+            else prompts.text(f"users/levels/rubrics/{level}")
+            for level in ([settings.level] if settings.level else LEVELS)
+        }
+
+    def draw(self, seed: int) -> Identity:
+        drawn = random.Random(seed).choices(list(LEVELS), self._settings.weights)[0]
+        return Identity(level=self._settings.level or drawn)
+
+    async def open(self, brief: Brief, identity: Identity, ledger: Ledger) -> Reaction:
+        if self._settings.opening == "spec":
+            return Reaction(message=brief.prompt)
+        level = _level(identity)
+        messages = self._messages(brief, level, self._open(level=level, program=brief.is_program))
+        # Whatever their level, someone who opens with the solution has not asked for one.
+        spoken = await self._speaker.speak(ledger, messages, MESSAGE, _no_code(min(level, 4)))
+        return Reaction(message=spoken.message)
+
+    async def react(self, view: View, program: Program, ledger: Ledger) -> Reaction:
+        level = _level(view.identity)
+        sight = self._settings.sight(level)
+        probes = await self._verify(view, program, ledger) if sight.probes else ()
+        seen = sight.shown(view.brief, view.current, probes)
+        observation = view.current.observation
+        prompt = self._react(
+            level=level,
+            earlier=self._remembered(view),
+            said=_said(view, -1),
+            seen=seen,
+            failing=sight.tests != "nothing" and observation.rate not in (None, 1),
+            passing=sight.tests != "nothing" and observation.rate == 1,
+        )
+        messages = self._messages(view.brief, level, prompt)
+        spoken = await self._speaker.speak(ledger, messages, JUDGEMENT | MESSAGE, _no_code(level))
+        return spoken.reaction().but(probes=tuple(probes), seen=seen)
+
+    async def _verify(self, view: View, program: Program, ledger: Ledger) -> Sequence[Example]:
+        level = _level(view.identity)
+        sight = self._settings.sight(level)
+        if not program.runnable or sight.tests in ("nothing", "count"):
+            return ()
+        prompt = self._probe(
+            code=sight.code(view.brief, view.current),
+            interface=view.brief.interface,
+            tried=[clip(example.tried, 200) for example in view.current.observation.examples[:2]],
+            most=sight.probes,
+        )
+        wanted = {"type": "array", "items": {"type": "string"}, "maxItems": sight.probes}
+        messages = self._messages(view.brief, level, prompt)
+        call = await ledger.ask(self._model, messages, schema({"inputs": wanted}))
+        inputs = (json_object(strip_reasoning(call.text)) or {}).get("inputs")
+        if not isinstance(inputs, list):
+            return ()
+        return await program.probe(list(dict.fromkeys(map(str, inputs)))[: sight.probes])
+
+    def _messages(self, brief: Brief, level: int, prompt: str) -> list[Message]:
+        """The first message is the same in all of a chain's calls, for prompt caches."""
+        task = self._settings.sight(level).task(brief)
+        role = self._role(rubric=self._rubrics[level], task=task, program=brief.is_program)
+        return [Message(role="system", content=role), Message(role="user", content=prompt)]
+
+    def _remembered(self, view: View) -> list[dict[str, str]]:
+        sight = self._settings.sight(_level(view.identity))
+        now = len(view.path) - 1
+        return [
+            {
+                "said": _said(view, index),
+                "reply": clip(sight.reply(view.brief, view.path[index]), _MOST_REMEMBERED // 2),
+                "results": sight.results(view.path[index]).partition("\n")[0],
+            }
+            for index in range(max(0, now - self._settings.window), now)
+        ]
+
+
+def _level(identity: Identity) -> int:
+    assert identity.level
+    return identity.level
+
+
+def _said(view: View, index: int) -> str:
+    """A message of theirs, without the task's text and interface, which may be code."""
+    message = view.path[index].message.replace(view.brief.prompt, "(what you want, as above)")
+    return clip(message.replace(view.brief.interface, "").strip(), _MOST_REMEMBERED)
+
+
+def _no_code(level: int) -> Check | None:
+    if level > 4:
+        return None
+    writes = has_code if level <= 2 else has_solution
+    return lambda message: "code" if writes(message) else None
