@@ -9,7 +9,7 @@ from vibesim.people.moves import Move
 
 Kind = Literal["opener", "prompt", "interrupt", "command", "answer"]
 """An opener is a session's first words. A command is a slash or shell command, and an answer is
-a choice in a form that the agent showed; neither has a move."""
+a choice in a form that the agent showed. Move rates count prompts and interrupts only."""
 
 
 class Turn(Record):
@@ -31,6 +31,8 @@ class Turn(Record):
     text: str = ""
     project: str = ""
     move: Move | None = None
+    labeller: str | None = None
+    """What predicted a move for this turn, if anything did."""
     probabilities: dict[Move, float] | None = None
     """The labeller's chance for each move, if it gives chances."""
     given_move: Move | None = None

@@ -1,0 +1,1 @@
+"""One small reader for each transcript format. Each gives `Session`s."""

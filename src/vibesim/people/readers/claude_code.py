@@ -1,0 +1,157 @@
+"""Claude Code's session logs."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from vibesim.people.readers import harness
+from vibesim.people.readers.fields import mapping, mappings, string, texts
+from vibesim.people.readers.queue import Queue
+from vibesim.people.readers.session import SCRIPTED, SUBAGENT, Session
+from vibesim.people.records import Json
+
+_BOOKKEEPING = frozenset(
+    [
+        "progress",
+        "file-history-snapshot",
+        "file-history-delta",
+        "system",
+        "last-prompt",
+        "permission-mode",
+        "ai-title",
+        "custom-title",
+        "mode",
+        "pr-link",
+        "bridge-session",
+        "agent-setting",
+        "agent-name",
+        "agent-color",
+        "summary",
+        "saved_hook_context",
+        "tag",
+    ]
+)
+
+
+def recognises(record: Json) -> bool:
+    kind = string(record.get("type"))
+    if kind in ("user", "assistant"):
+        return isinstance(record.get("message"), dict)
+    return "parentUuid" in record or kind in ("queue-operation", "file-history-snapshot")
+
+
+def read(records: Iterable[Json]) -> Iterator[Session]:
+    session = Session()
+    queue = Queue(session)
+    seen: set[tuple[str, ...]] = set()
+    # One entry for each kind of driver that sent a message; None stands for a person.
+    drivers: set[str | None] = set()
+    for record in records:
+        kind, key = string(record.get("type")), string(record.get("uuid"))
+        if kind in _BOOKKEEPING:
+            continue
+        identity = (key, kind, string(record.get("timestamp")), str(record.get("message"))[:300])
+        if key and identity in seen:
+            session.dropped["record written twice"] += 1
+            continue
+        seen.add(identity)
+        if record.get("isSidechain"):
+            drivers.add(SUBAGENT)
+            session.dropped["subagent's record"] += 1
+            continue
+        # A resumed session starts with records that carry the earlier session's id.
+        session.id = string(record.get("sessionId")) or session.id
+        session.at(record.get("timestamp"))
+        if not session.project:
+            session.works_in(record.get("cwd"))
+        if kind == "user":
+            drivers.add(SCRIPTED if _is_scripted(record) else None)
+            _user(record, key, session, queue)
+        elif kind == "assistant":
+            _assistant(mapping(record.get("message")), session)
+        elif kind == "queue-operation":
+            queue.operate(string(record.get("operation")), _words(record.get("content")))
+        elif kind == "attachment":
+            _attachment(mapping(record.get("attachment")), key, queue)
+        else:
+            session.unknown[kind] += 1
+    if drivers and None not in drivers:
+        session.not_human = SCRIPTED if SCRIPTED in drivers else SUBAGENT
+    yield session
+
+
+def _user(record: Json, key: str, session: Session, queue: Queue) -> None:
+    content = mapping(record.get("message")).get("content")
+    results = [block for block in mappings(content) if block.get("type") == "tool_result"]
+    for result in results:
+        text = "\n".join(texts(result.get("content")))
+        # A file that the agent reads can begin with a rejection's words, but it is then no error.
+        reading = harness.read_result(text)
+        if reading and (reading.kind == "answer" or result.get("is_error") is not False):
+            feedback = string(record.get("userFeedback")).strip()
+            if feedback and reading.kind != "answer":
+                text = f"{harness.RESULT_OPENINGS[0]}, the user said:\n{feedback}"
+            session.tool_returns(text, key)
+        else:
+            session.dropped["tool result"] += 1
+    if results and not texts(content):
+        return
+    if reason := _flagged(record):
+        session.dropped[reason] += 1
+        return
+    blocks = texts(content)
+    if len(blocks) > 1 and blocks[0].startswith(harness.INTERRUPTED):
+        session.user_sends(blocks.pop(0), key)
+    queue.deliver(_words(blocks), key)
+
+
+def _words(content: Any) -> str:
+    """A message's text, without the blocks that the harness put beside the person's."""
+    blocks = texts(content)
+    typed = [block for block in blocks if harness.read_message(block).kind != "dropped"]
+    return "\n".join(typed or blocks[:1])
+
+
+def _assistant(message: Json, session: Session) -> None:
+    if message.get("model") == "<synthetic>":
+        return
+    content = message.get("content")
+    session.agent_says("\n\n".join(texts(content)))
+    for block in mappings(content):
+        if block.get("type") in ("tool_use", "server_tool_use"):
+            session.agent_calls(block.get("name"))
+
+
+def _attachment(attachment: Json, key: str, queue: Queue) -> None:
+    if attachment.get("type") != "queued_command" or _flagged(attachment):
+        return
+    if attachment.get("commandMode", "prompt") == "prompt":
+        queue.deliver(_words(attachment.get("prompt")), key)
+
+
+def _is_scripted(record: Json) -> bool:
+    # Editors and desktop apps are built on the SDK too, but give entry points of their own.
+    return (
+        string(record.get("entrypoint")).startswith("sdk-") or record.get("sessionKind") == "bg"
+    ) and mapping(record.get("origin")).get("kind") != "human"
+
+
+def _flagged(record: Json) -> str | None:
+    """Why a record's own fields say that nobody typed it."""
+    origin = mapping(record.get("origin")).get("kind", "human")
+    if record.get("isCompactSummary"):
+        return harness.SUMMARY
+    if record.get("isMeta"):
+        return harness.DOCUMENT
+    if record.get("planContent"):
+        return harness.PLAN
+    if origin != "human":
+        return {"peer": harness.AGENT, "auto-continuation": harness.NUDGE}.get(
+            string(origin), harness.NOTICE
+        )
+    if record.get("promptSource") == "system" or record.get("turnOrigin") == "scheduled":
+        return harness.NUDGE
+    if record.get("promptSource") == "suggestion_accepted":
+        return "the agent's suggestion, accepted"
+    if _is_scripted(record) or (record.get("promptSource") == "sdk" and "entrypoint" not in record):
+        return "scripted prompt"
+    return None

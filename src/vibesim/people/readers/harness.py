@@ -1,0 +1,186 @@
+"""Telling what a person typed from what an agent's harness wrote in their name.
+
+The rules are shared, since exports and datasets carry each harness's text without its flags.
+"""
+
+import re
+from typing import Literal, NamedTuple
+
+DOCUMENT = "injected document or context"
+OUTPUT = "command output"
+SUMMARY = "summary of earlier context"
+NOTICE = "notification or hook message"
+AGENT = "message from another agent"
+PLAN = "the agent's own plan, sent back"
+NUDGE = "automatic prompt"
+EMPTY = "no text"
+
+
+class Reading(NamedTuple):
+    kind: Literal["words", "command", "interrupt", "answer", "dropped"]
+    text: str = ""
+    """For what is dropped, the reason."""
+
+
+_TAGS = {
+    DOCUMENT: "local-command-caveat skill INSTRUCTIONS permissions recommended_plugins "
+    "codex_internal_context session_context hook_context user-memory-input user_action",
+    OUTPUT: "local-command-stdout local-command-stderr bash-stdout bash-stderr user_shell_command",
+    SUMMARY: "state_snapshot",
+    NOTICE: "task-notification bash-notification ci-monitor-event user-prompt-submit-hook "
+    "session-start-hook subagent_notification hook_prompt turn_aborted",
+    AGENT: "teammate-message cross-session-message agent-message",
+    NUDGE: "scheduled-task",
+}
+_TAG_REASONS = {tag: reason for reason, tags in _TAGS.items() for tag in tags.split()}
+_OPENINGS = {
+    DOCUMENT: (
+        "# AGENTS.md instructions",
+        "Base directory for this skill:",
+        "Caveat: The messages below were generated",
+        "[Image: source:",
+        "[Image: original ",
+        "Generate a file named AGENTS.md that serves as a contributor guide",
+        "This is the Gemini CLI. We are setting up the context",
+        "Called the Read tool with the following input:",
+    ),
+    OUTPUT: ("I ran the following shell command:\n```", "Unknown slash command:", "Unknown skill:"),
+    SUMMARY: (
+        "This session is being continued from a previous",
+        "Another language model started to solve this problem",
+    ),
+    NOTICE: ("Stop hook feedback:", "Operation stopped by hook:", '{"task_id":'),
+    AGENT: (
+        "Another Claude session sent a",
+        "The following is the Codex agent history",
+        "[SUGGESTION MODE:",
+    ),
+    PLAN: (
+        "Implement the following plan:",
+        "PLEASE IMPLEMENT THIS PLAN:",
+        "Implement the plan as specified, it is attached",
+    ),
+    NUDGE: (
+        "Continue if you have next steps, or stop and ask",
+        "System: Please continue.",
+        "Your response was cut off because it exceeded the output token limit",
+    ),
+}
+_WHOLE = {"Tool loaded.": NOTICE, "Tool loaded": NOTICE, "Continue from where you left off.": NUDGE}
+# These come before or after real words.
+_WRAPPERS = frozenset(
+    [
+        "system-reminder",
+        "system_reminder",
+        "system_instruction",
+        "system-instruction",
+        "ide_opened_file",
+        "ide_selection",
+        "ide_diagnostics",
+        "environment_context",
+        "user_instructions",
+        "image",
+        "additional_data",
+        "attached_files",
+        "user_info",
+    ]
+)
+_OPEN_TAG = re.compile(r"<([A-Za-z][\w-]{0,60})(?:\s[^<>]{0,500})?>")
+_REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.M)
+_SLASH = re.compile(r"/[A-Za-z][\w:-]*(?=\s|$)")
+_REJECTED = (
+    "The user doesn't want to proceed with this tool use",
+    "The user doesn't want to take this action right now",
+)
+_ANSWERED = ("User has answered your questions", "Your questions have been answered")
+_APPROVED = "User has approved your plan"
+INTERRUPTED = "[Request interrupted by user"
+RESULT_OPENINGS = (*_REJECTED, *_ANSWERED, _APPROVED, INTERRUPTED)
+"""How a tool's result begins if it holds an action of the user's."""
+
+
+def read_message(text: str) -> Reading:
+    """What a message in the user's role really is."""
+    if not text.strip():
+        return Reading("dropped", EMPTY)
+    if not (text := _unwrapped(text.strip())):
+        return Reading("dropped", DOCUMENT)
+    if text.startswith(INTERRUPTED):
+        rest = text.partition("]")[2].strip()
+        return Reading("words", rest) if rest else Reading("interrupt")
+    if command := _command(text):
+        return Reading("command", command)
+    if reason := _harness_reason(text):
+        return Reading("dropped", reason)
+    return Reading("words", text)
+
+
+def read_result(text: str) -> Reading | None:
+    """The user's action inside a tool's result, if there is one."""
+    text = text.strip().removeprefix("Error: ")
+    if text.startswith(INTERRUPTED):
+        return Reading("interrupt")
+    if text.startswith(_APPROVED):
+        return Reading("answer", "Approved the plan.")
+    if text.startswith(_ANSWERED):
+        return Reading("answer", "\n".join(re.findall(r'"="([^"]*)"', text)))
+    if not text.startswith(_REJECTED):
+        return None
+    words = text.partition("the user said:")[2]
+    words = _unwrapped(words.partition("\n\nNote: The user's next message")[0].strip())
+    if words.startswith("The user wants to clarify these questions"):
+        return Reading("answer", "Asked to discuss the questions.")
+    return Reading("words", words) if words else Reading("interrupt")
+
+
+def is_slash_command(text: str) -> bool:
+    """True of `/review 12`, and not of `/usr/bin is missing`."""
+    return bool(_SLASH.match(text))
+
+
+def _unwrapped(text: str) -> str:
+    start, end = 0, len(text)
+    while (tag := _OPEN_TAG.match(text, start)) and tag[1] in _WRAPPERS:
+        if (close := text.find(f"</{tag[1]}>", start)) < 0:
+            break
+        start = close + len(tag[1]) + 3
+        while start < end and text[start].isspace():
+            start += 1
+    while text.endswith("</system-reminder>", start, end):
+        if (opening := text.rfind("<system-reminder>", start, end)) < 0:
+            break
+        end = opening
+        while end > start and text[end - 1].isspace():
+            end -= 1
+    text = text[start:end]
+    if text.startswith("<") and (query := _inside("user_query", text)):
+        return query
+    if text.startswith("#") and (request := _REQUEST.search(text)):
+        return text[request.end() :].strip()
+    return text
+
+
+def _command(text: str) -> str:
+    if text.startswith(("<command-name>", "<command-message>")):
+        name = _inside("command-name", text) or _inside("command-message", text)
+        return f"/{name.lstrip('/')} {_inside('command-args', text)}".strip()
+    if text.startswith("<bash-input>"):
+        return "!" + _inside("bash-input", text)
+    # Exports print a command's output under it.
+    typed, shown, _ = text.partition("\n ⎿")
+    return typed if is_slash_command(typed) and (shown or _SLASH.fullmatch(typed)) else ""
+
+
+def _harness_reason(text: str) -> str | None:
+    if tag := _OPEN_TAG.match(text):
+        if tag[1] in _TAG_REASONS:
+            return _TAG_REASONS[tag[1]]
+        # Harnesses keep adding tags. People paste HTML, whose names have no dash or underscore.
+        if re.search("[-_]", tag[1]) and text.endswith(f"</{tag[1]}>"):
+            return f"only an unknown tag, <{tag[1]}>"
+    found = (reason for reason, openings in _OPENINGS.items() if text.startswith(openings))
+    return next(found, _WHOLE.get(text))
+
+
+def _inside(tag: str, text: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()

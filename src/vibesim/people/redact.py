@@ -1,0 +1,99 @@
+"""Replacing secrets, e-mail addresses and home paths.
+
+Every repeat that can be tried from many starts is bounded or anchored, so time is linear.
+"""
+
+import re
+
+from vibesim.core.seeds import digest
+from vibesim.core.text import well_formed
+
+SECRET = "[SECRET]"
+EMAIL = "[EMAIL]"
+
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{1,50}-----|\Z)", re.S
+)
+_TOKEN = re.compile(
+    r"""(?:(?<![\w-])|(?<=\\n))(?:
+        (?:sk|gsk|xai|pplx|r8|hf|npm|whsec|dop_v1|lin_api|ntn|sbp|shpat|tvly)[-_]
+            (?=[\w-]{0,60}[A-Z0-9])[\w-]{20,}
+      | [sr]k_(?:live|test)_\w{10,} | gh[pousr]_\w{20,} | github_pat_\w{20,} | glpat-[\w-]{16,}
+      | pypi-Ag[\w-]{30,} | (?:xox[a-z]|xapp)-[\w-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}
+      | AIza[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w.-]{20,} | SG\.[\w-]{16,}\.[\w-]{16,}
+      | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
+    )""",
+    re.X | re.A,
+)
+_WEBHOOK = re.compile(r"(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]+")
+_URL_PASSWORD = re.compile(r"(://[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)")
+_AUTHORIZATION = re.compile(
+    r"(bearer |authorization[\"']?: ?[\"']?(?:basic|token) )(?=[a-z]{0,40}[\d_=.-])[\w+/=.~-]{12,}",
+    re.I,
+)
+_NAMED = re.compile(
+    r"""(?P<name>(?:api[_ -]?key|(?:access|secret|private|account|signing|encryption)[_-]?key
+        |secret|token|passw(?:or)?d|passphrase|_pass|_pwd|credentials?)
+        (?:\\?["']?[ \t]{0,3}(?:=>|:=|[:=])[ \t]{0,3}|[ ]is[ ]|(?<=--token)[ ]|(?<=--password)[ ]
+            |(?<=--api-key)[ ]))
+        (?:(?P<quote>\\?["'`])(?P<quoted>[^"'`\\\n]{4,500})(?=\\?["'`])|(?P<bare>[^\s"'`,;&]{4,}))""",
+    re.X | re.I,
+)
+_CODE = re.compile(r"[$<\[{(*%]|[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$|[\d.]{1,7}$")
+# A long run of mixed case and digits is a key whatever its maker. Hashes and UUIDs have one case.
+_RUN = re.compile(r"(?<![A-Za-z0-9+])[A-Za-z0-9+]{32,}={0,2}")
+_SWITCH = re.compile(r"[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][A-Za-z]")
+_EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-]++@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b")
+_NO_ADDRESS = re.compile(r"git@.*|.*@\dx\.\w+")
+_HOME = re.compile(
+    r"""(?:/mnt/[a-z]|/[a-z](?=/Users)|/var(?=/home))?(?:(?<![\w.~)\]-])|(?<=/mnt/[a-z])|(?<=/[a-z])
+        |(?<=/var)|(?<=\\n))/(?:Users|home)/[\w@-]+(?:\.[\w@-]+)*
+      | (?i:[a-z]:[\\/]{1,4}Users[\\/]{1,4})(?:[\w.@-]+(?:[ ][\w.-]+){1,2}(?=\\)|[\w.@-]+)""",
+    re.X,
+)
+# Claude Code names folders after paths, with dashes for slashes.
+_DASHED_HOME = re.compile(r"(?<![\w-])(?:[A-Z]-)?-(?:Users|home)-[^\W_]+")
+
+
+def redact(text: str) -> str:
+    text = _PRIVATE_KEY.sub(SECRET, well_formed(text))
+    text = _TOKEN.sub(SECRET, text)
+    # The tests for a substring save most of the time: few texts hold any of these.
+    lower = text.lower()
+    if "://" in text or "hooks" in text:
+        text = _WEBHOOK.sub(rf"\1{SECRET}", _URL_PASSWORD.sub(rf"\1{SECRET}", text))
+    if "bearer" in lower or "authorization" in lower:
+        text = _AUTHORIZATION.sub(rf"\1{SECRET}", text)
+    if any(word in lower for word in ("key", "secret", "token", "pass", "pwd", "credential")):
+        text = _NAMED.sub(_named, text)
+    text = _RUN.sub(_random, text)
+    if "users" in lower or "home" in text:
+        text = _DASHED_HOME.sub("~", _HOME.sub("~", text))
+    if "@" in text:
+        text = _EMAIL.sub(
+            lambda found: found[0] if _NO_ADDRESS.fullmatch(found[0]) else EMAIL, text
+        )
+    return text
+
+
+def redact_name(name: str) -> str:
+    """The name of a person, session or project. Different names stay different."""
+    clean = redact(name)
+    return name if clean == name else f"{clean}-{digest(name)[:8]}"
+
+
+def _named(found: re.Match[str]) -> str:
+    """Replace the value after a name such as `password`, unless it reads as code or prose."""
+    name, value = found["name"], found["quoted"] or found["bare"]
+    if _CODE.match(value):
+        return found[0]
+    assigned = not name.endswith(" is ") and (found["quoted"] or name.endswith("="))
+    if assigned or (len(value) >= 6 and re.search(r"\d|[!@#$%^+/].", value)):
+        return f"{name}{found['quote'] or ''}{SECRET}"
+    return found[0]
+
+
+def _random(found: re.Match[str]) -> str:
+    run = found[0]
+    mixed = run != run.lower() and run != run.upper() and any(map(str.isdigit, run))
+    return SECRET if mixed and len(_SWITCH.findall(run)) >= len(run) / 4 else run

@@ -1,0 +1,206 @@
+"""From the paths that someone gave to the turns in them. Nothing outside those paths is read."""
+
+import os
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from vibesim.core.errors import InputError
+from vibesim.core.seeds import digest
+from vibesim.core.text import clip
+from vibesim.people.entries import SKIPPED_FOLDERS, TooLarge, Unpacker
+from vibesim.people.formats import OWN, Found, read_entry
+from vibesim.people.readers import entire, opencode
+from vibesim.people.readers.session import Session
+from vibesim.people.redact import redact_name
+from vibesim.people.spool import REPLAYED, Origin, Spool
+from vibesim.people.tally import NOT_A_TRANSCRIPT, Tally
+from vibesim.people.turn import Turn
+
+_SUFFIXES = re.compile(r"(?<=.)(\.(jsonl?|md|db|parquet|csv|git|zip|tar|tgz|gz|zst|bz2|xz))+$")
+
+
+def read_turns(
+    sources: Sequence[Path], *, subfolders: bool = False, tally: Tally | None = None
+) -> Iterator[Turn]:
+    """Every genuine user action, redacted. The tally is complete once the last is taken.
+
+    Where the data names no people, each source is one person, or each of its `subfolders` is.
+    """
+    paths = [Path(source).expanduser() for source in sources]
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder. Check the path.")
+    return _read(paths, subfolders, Tally() if tally is None else tally)
+
+
+def _read(paths: list[Path], subfolders: bool, tally: Tally) -> Iterator[Turn]:
+    with tempfile.TemporaryFile() as file:
+        spool = Spool(file, tally)
+        given: set[str] = set()
+        for number, (path, name) in enumerate(_named(paths).items()):
+            source = _Source(number, name, subfolders, spool, tally)
+            yield from _counted(_once(source.read(path), given, tally), tally)
+        yield from _counted(spool.turns(), tally)
+
+
+def _named(paths: list[Path]) -> dict[Path, str]:
+    """A person's name for each source. Sources that share a name take their parents' too."""
+    whole = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100
+    names: dict[Path, str] = {}
+    for depth in range(1, max((len(path.parts) for path in whole), default=0) + 1):
+        tails = {path: _SUFFIXES.sub("", "/".join(path.parts[-depth:])) for path in whole}
+        uses = Counter(tails.values())
+        names = {path: tail for path, tail in tails.items() if uses[tail] == 1} | names
+    return {typed: redact_name(names.get(path, path.name)) for path, typed in whole.items()}
+
+
+def _once(turns: Iterable[Turn], given: set[str], tally: Tally) -> Iterator[Turn]:
+    for turn in turns:
+        session = digest(turn.user, turn.session)
+        key = digest(session, turn.index, turn.kind, turn.text)
+        if key in given:
+            tally.dropped[REPLAYED] += 1
+            continue
+        tally.sessions[OWN] += session not in given
+        given |= {session, key}
+        yield turn
+
+
+def _counted(turns: Iterable[Turn], tally: Tally) -> Iterator[Turn]:
+    for turn in turns:
+        tally.kept[turn.kind] += 1
+        tally.people.add(turn.user)
+        yield turn
+
+
+class _Source:
+    """Sessions go to the spool. Rows that are turns already are given back at once."""
+
+    def __init__(
+        self, number: int, name: str, subfolders: bool, spool: Spool, tally: Tally
+    ) -> None:
+        self._number, self._name, self._subfolders = number, name, subfolders
+        self._spool, self._tally = spool, tally
+
+    def read(self, path: Path) -> Iterator[Turn]:
+        if not path.is_dir():
+            yield from self._file(path, ())
+            return
+        folders: list[tuple[Path, tuple[str, ...]]] = [(path, ())]
+        while folders:
+            folder, parts = folders.pop()
+            try:
+                children = sorted(folder.iterdir())
+                if entire.is_repository(folder):
+                    yield from self._repository(folder, parts)
+                    if not (folder / ".git").exists():
+                        continue
+                if opencode.is_storage(folder):
+                    found = (
+                        ("OpenCode", one) for one in opencode.read_storage(folder, self._tally)
+                    )
+                    yield from self._take(found, self._origin(str(folder), (*parts, "")))
+                    continue
+                if not children and not parts:
+                    self._tally.empty[str(folder)] = "an empty folder"
+            except OSError as error:
+                self._tally.empty[str(folder)] = f"cannot be opened ({error.strerror})"
+                continue
+            inner = []
+            for child in children:
+                if child.is_symlink():
+                    self._tally.empty[str(child)] = "a link; give it as a SOURCE to follow it"
+                elif child.is_file():
+                    yield from self._file(child, (*parts, child.name))
+                elif child.is_dir() and child.name not in SKIPPED_FOLDERS:
+                    inner.append((child, (*parts, child.name)))
+            folders += reversed(inner)
+
+    def _file(self, path: Path, parts: tuple[str, ...]) -> Iterator[Turn]:
+        try:
+            top = () if parts or not self._subfolders else self._top_folder(path)
+            with path.open("rb") as stream:
+                unpacker = Unpacker(self._tally, path.stat().st_size)
+                on_disk = path if path.is_file() else None
+                for entry in unpacker.entries(stream, str(path), parts, on_disk):
+                    origin = self._origin(entry.place, entry.parts[len(top) :] or (path.name,))
+                    yield from self._take(read_entry(entry, origin.person, self._tally), origin)
+        except TooLarge as error:
+            self._tally.damage(str(path), None, f"{error}. The rest is skipped; unpack it first.")
+        except (PermissionError, FileNotFoundError) as error:
+            self._tally.empty[str(path)] = f"cannot be opened ({error.strerror})"
+
+    def _top_folder(self, path: Path) -> tuple[str, ...]:
+        """The one folder around everything in an archive, if there is one: it is no person."""
+        if not path.is_file():
+            return ()
+        with path.open("rb") as stream:
+            entries = Unpacker(Tally(quiet=True), path.stat().st_size).entries(stream, "", (), path)
+            paths = [entry.parts for entry in entries]
+        tops = {parts[:1] for parts in paths}
+        return tops.pop() if len(tops) == 1 and any(len(parts) > 2 for parts in paths) else ()
+
+    def _repository(self, folder: Path, parts: tuple[str, ...]) -> Iterator[Turn]:
+        project = _SUFFIXES.sub("", folder.resolve().name)
+        found = False
+        try:
+            for checkpoint in entire.checkpoints(folder):
+                found = True
+                origin = self._origin(checkpoint.place, (*parts, checkpoint.session or "session"))
+                with entire.transcript(folder, checkpoint) as stream:
+                    for entry in Unpacker(self._tally).entries(stream, checkpoint.place, ()):
+                        inside = read_entry(entry, origin.person, self._tally)
+                        yield from self._take(_checked_in(inside, checkpoint, project), origin)
+        except (entire.GitError, TooLarge) as error:
+            self._tally.damage(str(folder), None, f"cannot read the repository: {error}")
+        if not found:
+            self._tally.empty[str(folder)] = "a repository with no entire/checkpoints ref fetched"
+
+    def _origin(self, place: str, parts: tuple[str, ...]) -> Origin:
+        person = self._name
+        if self._subfolders and len(parts) > 1:
+            # An archive in the source's folder stands for a subfolder.
+            person = redact_name(re.sub(r"\.(zip|tgz|tar(\.\w+)?)$", "", parts[0]))
+        return Origin(self._number, place, parts[-1], person)
+
+    def _take(self, found: Iterable[Found], origin: Origin) -> Iterator[Turn]:
+        reason: str | None = NOT_A_TRANSCRIPT
+        for format, item in found:
+            if isinstance(item, Turn):
+                reason = None
+                yield item
+            elif why_not := self._session(item, format, origin):
+                reason = reason and why_not
+            else:
+                reason = None
+        if reason == NOT_A_TRANSCRIPT and origin.place in self._tally.damaged:
+            reason = "damaged"
+        if reason:
+            self._tally.empty[origin.place] = reason
+
+    def _session(self, session: Session, format: str, origin: Origin) -> str | None:
+        """Hold the session, or say why not."""
+        for kind, records in session.unknown.items():
+            self._tally.unknown[f"{format}: {clip(kind, 60) or '(no type)'}"] += records
+        if session.not_human:
+            self._tally.dropped[session.not_human] += 1
+            return session.not_human
+        self._tally.dropped.update(session.dropped)
+        if not (session.actions or session.is_header):
+            return "no action of a person's"
+        self._spool.add(session, format, origin)
+        return None
+
+
+def _checked_in(
+    found: Iterable[Found], checkpoint: entire.Checkpoint, project: str
+) -> Iterator[Found]:
+    for format, item in found:
+        if isinstance(item, Session):
+            item.id = item.name = checkpoint.session or item.id
+            item.user, item.project = checkpoint.author, project
+            item.at(checkpoint.created)
+        yield format, item

@@ -1,0 +1,74 @@
+"""The account of a reading: what was kept, what was dropped and why, and what was not known."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass, field
+
+from vibesim.core.text import count
+
+log = logging.getLogger(__name__)
+
+NOT_A_TRANSCRIPT = "in no format that vibesim reads"
+_MOST_WARNINGS_A_FILE = 10
+# A project's folder can hold thousands of source files.
+_MOST_OTHER_FILES = 50
+
+
+@dataclass
+class Tally:
+    kept: Counter[str] = field(default_factory=Counter)
+    """Turns, by kind."""
+    sessions: Counter[str] = field(default_factory=Counter)
+    """Sessions that gave a turn, by format."""
+    people: set[str] = field(default_factory=set)
+    dropped: Counter[str] = field(default_factory=Counter)
+    """By reason."""
+    unknown: Counter[str] = field(default_factory=Counter)
+    """Records of a type that their reader does not know, by format and type."""
+    empty: dict[str, str] = field(default_factory=dict)
+    """Why each file that gave nothing did."""
+    damaged: Counter[str] = field(default_factory=Counter)
+    """Damaged lines and parts, by file."""
+    quiet: bool = False
+
+    def damage(self, file: str, line: int | None, what: str) -> None:
+        self.damaged[file] += 1
+        if self.quiet:
+            return
+        if self.damaged[file] <= _MOST_WARNINGS_A_FILE:
+            log.warning("%s: %s", file if line is None else f"{file}:{line}", what)
+        elif self.damaged[file] == _MOST_WARNINGS_A_FILE + 1:
+            log.warning("%s: more is damaged. The table at the end has the count.", file)
+
+    def table(self) -> str:
+        sessions = count(self.sessions.total(), "session")
+        people = "1 person" if len(self.people) == 1 else f"{len(self.people):,} people"
+        return "\n".join(
+            [
+                *self._empty_files(),
+                *_section("Sessions", self.sessions),
+                *_section("Kept", self.kept),
+                *_section("Dropped", self.dropped),
+                *_section("Unknown record types", self.unknown),
+                *_section("Damaged lines or parts", self.damaged),
+                f"{count(self.kept.total(), 'turn')} in {sessions} of {people}.",
+            ]
+        )
+
+    def _empty_files(self) -> list[str]:
+        by_reason: dict[str, list[str]] = {}
+        for file, reason in self.empty.items():
+            by_reason.setdefault(reason, []).append(file)
+        lines = []
+        for reason, files in by_reason.items():
+            named = files[:_MOST_OTHER_FILES] if reason == NOT_A_TRANSCRIPT else files
+            lines.append(f"Nothing from {count(len(files), 'file')}: {reason}")
+            lines += [f"  {file}" for file in named]
+            if len(named) < len(files):
+                lines.append(f"  and {len(files) - len(named):,} more")
+        return lines
+
+
+def _section(title: str, counts: Counter[str]) -> list[str]:
+    rows = [f"{number:>11,}  {name}" for name, number in counts.most_common()]
+    return [title, *rows] if rows else []
