@@ -17,9 +17,21 @@ BUILT_IN: dict[str, dict[str, str]] = {
     "developers": {
         "chat": "vibesim.developers.chat:ChatDeveloper",
         "unchanging": "vibesim.developers.unchanging:UnchangingDeveloper",
+        "command": "vibesim.developers.agents.command:CommandDeveloper",
+        "acp": "vibesim.developers.agents.acp:AcpDeveloper",
+        "preset": "vibesim.developers.agents.preset:PresetDeveloper",
     },
     "testers": {
+        "trip": "vibesim.testers.plans.trip:TripTester",
+        "meeting": "vibesim.testers.plans.meeting:MeetingTester",
+        "calendar": "vibesim.testers.plans.calendar:CalendarTester",
+        "schedule": "vibesim.testers.plans.schedule:ScheduleTester",
+        "number": "vibesim.testers.questions.short:NumberTester",
+        "choice": "vibesim.testers.questions.short:ChoiceTester",
+        "text": "vibesim.testers.questions.short:TextTester",
+        "math": "vibesim.testers.questions.math:MathTester",
         "code": "vibesim.testers.code:CodeTester",
+        "workspace": "vibesim.testers.workspace.tester:WorkspaceTester",
     },
     "policies": {
         "go_on": "vibesim.policies.stop:GoOn",
@@ -30,7 +42,7 @@ BUILT_IN: dict[str, dict[str, str]] = {
         "change_user": "vibesim.policies.locked_in:ChangeUser",
     },
     "models": {},
-    "tasks": {},
+    "tasks": {"schedules": "vibesim.tasks.plans.schedule:Generator"},
 }
 
 

@@ -10,10 +10,14 @@ PACKS = Path(__file__).parent / "packs"
 FORMATS: tuple[str, ...] = (
     # Code
     # Beyond code
+    "plans.trip",
+    "plans.meeting",
+    "plans.calendar",
+    "questions",
 )
 
 # Modules of this folder, each with `recognises(folder)` and `read(folder, source)`.
-FOLDER_FORMATS: tuple[str, ...] = ()
+FOLDER_FORMATS: tuple[str, ...] = ("workspace",)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Planning tasks: the three kinds of Natural Plan, and generated schedules."""

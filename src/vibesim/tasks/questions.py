@@ -1,0 +1,114 @@
+"""Questions with one short answer: GSM8K, MATH, multiple choice, and rows of one's own."""
+
+import re
+from decimal import Decimal
+from string import ascii_uppercase
+from typing import Any
+
+from vibesim.core.task import Task
+from vibesim.files.rows import Row
+from vibesim.tasks.source import TaskSource
+
+_IDS = ("task_id", "id", "unique_id", "question_id")
+_COLUMNS = ascii_uppercase[:10]
+FIELDS = (*_IDS, "question", "problem", "answer", "answer_index", "choices", "options", *_COLUMNS)
+
+_NUMBER = re.compile(r"-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?", re.ASCII)
+_FORMATS = {
+    "number": 'End with a line "Answer: N", where N is the number alone.',
+    "math": "Put the final answer in \\boxed{}.",
+    "choice": 'End with a line "Answer: X", where X is the letter of your choice.',
+    "text": 'End with a line "Answer: X", where X is the answer alone, in as few words as you can.',
+}
+
+
+def recognises(row: Row) -> bool:
+    asks = row.has("question") or row.has("problem")
+    return asks and (row.has("answer") or row.has("answer_index"))
+
+
+def read(row: Row, number: int, source: TaskSource) -> Task:
+    prompt = row.identifier("problem" if row.has("problem") else "question")
+    grading: dict[str, Any] = {}
+    if choices := _choices(row):
+        kind, gold, grading = "choice", _letter(row, choices), {"choices": choices}
+        listed = (f"{ascii_uppercase[index]}. {choice}" for index, choice in enumerate(choices))
+        prompt += "\n\n" + "\n".join(listed)
+    elif row.has("problem"):
+        kind, gold = "math", f"\\boxed{{{row.identifier('answer')}}}"
+    else:
+        accepted = _accepted(row)
+        gold = accepted[0]
+        if len(accepted) == 1 and _NUMBER.fullmatch(gold):
+            kind, gold = "number", gold.replace(",", "")
+        else:
+            kind, grading = "text", {"accepted": accepted}
+    named = (row.identifier(name, required=False) for name in _IDS)
+    return Task(
+        id=next(filter(None, named), row.key or str(number)),
+        kind=kind,
+        prompt=prompt,
+        interface=_FORMATS[kind],
+        reference=gold,
+        grading=grading,
+    )
+
+
+def _accepted(row: Row) -> list[str]:
+    given = row.values.get("answer")
+    if isinstance(given, str) and row.delimiter and given.startswith('["'):
+        given = row.nested("answer")
+    if isinstance(given, list):
+        return _texts(row, "answer", given)
+    if isinstance(given, bool):
+        return ["true", "yes"] if given else ["false", "no"]
+    if isinstance(given, float) and not given.is_integer():
+        return [format(Decimal(row.identifier("answer")), "f")]
+    # GSM8K puts its working before the "####".
+    gold = row.identifier("answer").rpartition("####")[2].strip()
+    if not gold:
+        raise row.error('"answer" has nothing after its "####". Put the answer there.')
+    if row.delimiter == ";" and re.fullmatch(r"-?\d+[.,]\d+", gold):
+        row.number("answer")  # Refuses 1,234 and 1.234, which such a file leaves in doubt.
+        return [gold.replace(",", ".")]
+    return [gold]
+
+
+def _choices(row: Row) -> list[str]:
+    for name in ("choices", "options"):
+        if (given := row.nested(name, required=False)) is not None:
+            choices = _texts(row, name, given)
+            if not 2 <= len(choices) <= len(ascii_uppercase):
+                raise row.error(f'"{name}" has {len(choices)}. Give from 2 to 26 choices.')
+            return choices
+    cells = [row.identifier(letter, required=False) for letter in _COLUMNS]
+    filled = max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
+    return [cell or "" for cell in cells[:filled]] if filled > 1 else []
+
+
+def _texts(row: Row, name: str, given: object) -> list[str]:
+    if not isinstance(given, list) or not given:
+        raise row.error(f'"{name}" is not a list with something in it. Write ["one", "other"].')
+    return [Row({name: item}, row.place).text(name).strip() for item in given]
+
+
+def _letter(row: Row, choices: list[str]) -> str:
+    """The answer may be a letter, a choice's own words, or an index from 0."""
+    letters = list(ascii_uppercase[: len(choices)])
+    name = "answer" if row.integer("answer_index", required=False) is None else "answer_index"
+    given = row.identifier(name)
+    if given.upper() in letters:
+        return given.upper()
+    by_index = {str(index): letter for index, letter in enumerate(letters)}.get(given)
+    by_words = letters[choices.index(given)] if given in choices else None
+    # JSON can tell the number 2 from the text "2", and CSV cannot.
+    if by_index and (name == "answer_index" or not isinstance(row.values[name], str)):
+        return by_index
+    if by_index and by_words and by_index != by_words:
+        raise row.error(
+            f'"answer" is {given}, which is the index of {by_index} and the text of {by_words}. '
+            "Write the letter."
+        )
+    if letter := by_words or by_index:
+        return letter
+    raise row.error(f'"{name}" is none of the choices. Write a letter from A to {letters[-1]}.')

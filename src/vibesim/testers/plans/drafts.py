@@ -1,0 +1,76 @@
+"""Finding the plan that a reply stands by, among the plans that it quotes or tries out."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+Step = TypeVar("Step")
+
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+_MARKUP = re.compile(r"[*_`#$]|\\text\w*|\\boxed|[{}]|\\[()\[\]]")
+_BULLET = re.compile(r"^(?:[-+>|\u2022 ]|\d{1,2}[.)] |step \d{1,2}[:.] )+", re.I)
+_ASIDE = re.compile(
+    r"\b(?:previous(?:ly)?|original(?:ly)?|earlier|old|initial(?:ly)?|instead of|rather than"
+    r"|alternative(?:ly)?|another option|backup|verif\w+|check(?:ing)?)\b",
+    re.I,
+)
+_CHOSEN = re.compile(r"\b(?:revised|new|corrected|updated|improved|final|better|solution)\b", re.I)
+_LONGEST = 1000
+
+
+@dataclass
+class Draft(Generic[Step]):
+    lead_in: str
+    steps: list[Step]
+
+
+def sentences(text: str) -> Iterator[str]:
+    """Each line or sentence, without markup or bullets, and with plain dashes and spaces."""
+    text = _DASHES.sub("-", unicodedata.normalize("NFKC", text)).replace("\u2019", "'")
+    text = re.sub(r"\b([ap])\.m\.", r"\1m", _MARKUP.sub("", text), flags=re.I)
+    for line in text.splitlines():
+        for sentence in re.split(r"(?<=[.;!?]) ", " ".join(line.split())):
+            # A model that loops can write a line without end, and no step is that long.
+            if plain := _BULLET.sub("", sentence[:_LONGEST] + " ").strip():
+                yield plain
+
+
+def is_aside(lead_in: str) -> bool:
+    """Whether what follows these words is an old or a spare plan. The later cue decides."""
+    asides = [found.start() for found in _ASIDE.finditer(lead_in)]
+    if not asides:
+        return False
+    # In "the previous solution", the second word is no cue.
+    rest = lead_in[asides[-1] :].split(maxsplit=2)[2:]
+    return not (rest and _CHOSEN.search(rest[0]))
+
+
+def drafts(
+    said: Iterable[str],
+    steps_of: Callable[[str], Sequence[Step]],
+    starts_anew: Callable[[Sequence[Step], Step], bool],
+) -> list[Draft[Step]]:
+    found: list[Draft[Step]] = []
+    lead_in = ""
+    for sentence in said:
+        steps = steps_of(sentence)
+        for step in steps:
+            if not found or starts_anew(found[-1].steps, step):
+                found.append(Draft(lead_in, []))
+            found[-1].steps.append(step)
+            lead_in = ""
+        if not steps:
+            # Only a heading, or the words just before a plan, introduce it.
+            lead_in = f"{lead_in} {sentence}"[-_LONGEST:] if lead_in.endswith(":") else sentence
+    return found
+
+
+def chosen(found: Sequence[Draft[Step]], is_whole: Callable[[list[Step]], bool]) -> list[Step]:
+    """The last whole plan that is no aside. Whether a plan is right plays no part."""
+    whole = [draft for draft in found if is_whole(draft.steps)]
+    meant = [draft for draft in whole if not is_aside(draft.lead_in)]
+    if meant or whole:
+        return (meant or whole)[-1].steps
+    return max((draft.steps for draft in reversed(found)), key=len, default=[])

@@ -1,0 +1,1 @@
+"""Testers of questions with one short answer."""

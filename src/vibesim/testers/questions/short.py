@@ -1,0 +1,110 @@
+"""The testers of a number, a choice and a few words."""
+
+import re
+import unicodedata
+from fractions import Fraction
+from string import ascii_uppercase
+
+from vibesim.core.results import Verdict
+from vibesim.core.round import Answer, Reply
+from vibesim.core.task import Task
+from vibesim.core.text import strip_reasoning
+from vibesim.testers.questions.final import may_guess, stated
+from vibesim.testers.unseen import UnseenTester
+
+_NUMBER = re.compile(
+    r"(?:(?<![\w)])-[$€£]?)?(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,20}(?!\d)|\d{1,100}|(?=\.\d))"
+    r"(?:\.\d{1,100})?(?:/[1-9]\d{0,20})?",
+    re.ASCII,
+)
+# "A" and "I" are words too, and so is any small letter with more words after it.
+_LETTER = re.compile(
+    r"(?i:(?:option|choice|letter) )?[(\[]?"
+    r"([B-HJ-Z]\b|[AI]\b(?!'| (?!because|since|as\b|or\b)[a-z])|[a-z](?=[)\]]|\.?$))"
+    r"(?:[)\]]?(?: or |/| and )\(?([A-Z])\b)?"
+)
+_LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]*)\}")
+
+
+class NumberTester(UnseenTester):
+    """Numbers are equal by value, so 18, 18.0 and $18 are the same answer."""
+
+    def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
+        text = strip_reasoning(reply.text)
+        for said in stated(text):
+            # In "Answer: 9 * 2 = 18", the result comes last.
+            if numbers := _numbers(said.rpartition("=")[2]) or _numbers(said):
+                return Answer(text=numbers[0])
+        numbers = _numbers(text) if may_guess(reply, text, previous) else []
+        return Answer(text=numbers[-1]) if numbers else None
+
+    async def judge(self, task: Task, answer: Answer | None) -> Verdict:
+        given = [_value(number) for number in _numbers(answer.text if answer else "")]
+        return _verdict(given == [_value(task.reference or "")])
+
+
+class ChoiceTester(UnseenTester):
+    """A reply that names no choice is never given a guess."""
+
+    def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
+        text = strip_reasoning(reply.text)
+        choices = dict(zip(ascii_uppercase, task.grading["choices"], strict=False))
+        lines = text.replace("*", "").strip().splitlines()
+        # A reply that goes through the choices one by one also starts and ends with a letter.
+        led = [line for line in lines if re.match(r"\(?[A-Z](?:[.):]|$)", line)]
+        bare = lines if len(lines) == 1 else led if len(led) == 1 else []
+        for said in (*stated(text), *bare):
+            said = _LATEX_TEXT.sub(r"\1", said).strip("$ ")
+            by_words = [
+                letter for letter, words in choices.items() if _plain(words) == _plain(said)
+            ]
+            found = _LETTER.match(said)
+            if found and found[1].upper() in choices and (len(said) < 4 or not by_words):
+                return Answer(text=" or ".join(filter(None, (found[1].upper(), found[2]))))
+            if by_words and _plain(said):
+                return Answer(text=by_words[0])
+        return None
+
+    async def judge(self, task: Task, answer: Answer | None) -> Verdict:
+        return _verdict(answer is not None and answer.text == task.reference)
+
+
+class TextTester(UnseenTester):
+    """Case, articles, and the punctuation around words do not count."""
+
+    def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
+        text = strip_reasoning(reply.text)
+        guess = text.splitlines()[-1:] if may_guess(reply, text, previous) else []
+        for said in (*stated(text), *guess):
+            if _plain(said) not in ("", "correct", "unchanged", "same") or said in guess:
+                return Answer(text=_LATEX_TEXT.sub(r"\1", said).strip())
+        return None
+
+    async def judge(self, task: Task, answer: Answer | None) -> Verdict:
+        accepted = map(_plain, task.grading["accepted"])
+        return _verdict(answer is not None and _plain(answer.text) in accepted)
+
+
+def _numbers(text: str) -> list[str]:
+    text = re.sub(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text.replace("\u2212", "-"))
+    text = re.sub(r"\{,\}|,\\!|(?<=\d)\\,", ",", text).replace("\\$", "$")
+    return [re.sub("[,$€£]", "", number) for number in _NUMBER.findall(text)]
+
+
+def _value(number: str) -> Fraction:
+    above, _, below = number.partition("/")
+    return Fraction(above) / int(below or 1)
+
+
+def _plain(text: str) -> str:
+    """Signs inside a word stay, since C, C++ and C# are three answers, and -2 is not 2."""
+    text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
+    words = [word.strip("*\"'\u201c\u201d()").rstrip(".,;:!?*\"')") for word in text.split()]
+    kept = [word for word in words if word not in ("", "a", "an", "the")]
+    if len(words) > 1 and words[-1] == "a":
+        kept.append("a")  # As in "vitamin A".
+    return " ".join(kept or words) or text.strip()
+
+
+def _verdict(passed: bool) -> Verdict:
+    return Verdict.of((), ["passed" if passed else "failed"])
