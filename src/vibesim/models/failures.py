@@ -26,7 +26,7 @@ Kind = Literal[
 
 _CREDIT = re.compile(
     r"insufficient[_ ](quota|credits|balance)|billing_(error|hard_limit|not_active)"
-    r"|credit balance is too low|specified \w* ?API usage limits|key limit exceeded",
+    r"|credit balance is too low|reached your [\w ]*API usage limits|key limit exceeded",
     re.I,
 )
 _KEY = re.compile(
@@ -45,7 +45,7 @@ _OVERFLOW = re.compile(
 )
 _REFUSAL = re.compile(
     r"content_filter|content_policy|content (management|filtering) policy|invalid_prompt"
-    r"|was flagged|prohibited_content",
+    r"|was flagged|guardrail|prohibited_content",
     re.I,
 )
 _MISSING = re.compile(

@@ -35,11 +35,16 @@ class Gate:
         """How many calls have been answered so far."""
         self._widest = self._width = float(limits.concurrency or math.inf)
         self._inside = self._most_inside = 0
+        self._ways = 1
         self._closed_until = 0.0
         self._line = asyncio.Lock()
         self._left = asyncio.Event()
         self._requests = Allowance(limits.requests_per_minute or math.inf)
         self._tokens = Allowance(limits.tokens_per_minute or math.inf)
+
+    def share(self, ways: int) -> None:
+        """Keep to one of several processes' part of the limits."""
+        self._ways = ways
 
     async def enter(self, tokens: int) -> None:
         """Wait for a place, first come first served. `tokens` is a guess at the call's size."""
@@ -53,8 +58,8 @@ class Gate:
                     continue
             self._inside += 1
             self._most_inside = max(self._most_inside, self._inside)
-            self._requests.spend(1)
-            self._tokens.spend(tokens)
+            self._requests.spend(self._ways)
+            self._tokens.spend(tokens * self._ways)
 
     def leave(self) -> None:
         self._inside -= 1
@@ -63,7 +68,7 @@ class Gate:
     def answered(self, further_tokens: int) -> None:
         """`further_tokens` corrects the guess, up or down."""
         self.answers += 1
-        self._tokens.spend(further_tokens)
+        self._tokens.spend(further_tokens * self._ways)
         self._width = min(self._width + _WIDENING, self._widest)
 
     def throttled(self, wait: float) -> None:
@@ -73,6 +78,6 @@ class Gate:
         self._width = max(1.0, min(self._width, self._most_inside) - 1)
 
     def _wait(self) -> float:
-        if self._inside + 1 > self._width:
+        if self._inside + 1 > min(self._width, max(1, self._widest / self._ways)):
             return math.inf
         return max(self._closed_until - monotonic(), self._requests.wait(), self._tokens.wait())

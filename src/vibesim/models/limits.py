@@ -1,7 +1,5 @@
 """What a study allows itself at one endpoint."""
 
-from typing import Self
-
 from pydantic import Field
 
 from vibesim.core.record import Settings
@@ -22,11 +20,3 @@ class Limits(Settings):
     """How often a failed call is sent again."""
     threads: int | None = Field(default=None, gt=0)
     """CPU threads of a local model. VIBESIM_THREADS or the number of cores if left out."""
-
-    def shared(self, ways: int) -> Self:
-        """One of several processes' part of these limits."""
-        return self.but(
-            requests_per_minute=self.requests_per_minute and self.requests_per_minute / ways,
-            tokens_per_minute=self.tokens_per_minute and self.tokens_per_minute / ways,
-            concurrency=self.concurrency and max(1, self.concurrency // ways),
-        )

@@ -17,7 +17,7 @@ _MENTIONS = {
     "temperature": r"\btemperature\b",
     "reasoning_effort": r"effort|\breasoning\b|\bthinking\b",
     "seed": r"\bseed\b",
-    "json_schema": r"response_?format|schema|structured.output|output.format|output_config|grammar",
+    "json_schema": r"response_?format|schema|structured.output|output(_config)?.format|grammar",
     "cache_control": r"cache_control",
 }
 # Set by vibesim, not by the study, so there is nothing for the person to fix.
@@ -27,6 +27,7 @@ _UNSUPPORTED = re.compile(
     r"|not (permitted|allowed)|extra_forbidden|cannot both|only the default|only be set to",
     re.I,
 )
+_CHOICES = re.compile(r"(supported|valid|allowed) (values|levels)|must be one of", re.I)
 _TOKEN_LIMITS = {"max_tokens", "max_completion_tokens"}
 _INSTEAD = {
     "json_schema": "its replies are read as plain text",
@@ -55,7 +56,8 @@ class Parameters:
         """The parameters to try without, likeliest first. A value out of range is not dropped."""
         found = {name: re.search(words, message, re.I) for name, words in _MENTIONS.items()}
         named = sorted((match.start(), name) for name, match in found.items() if match)
-        unsupported = _UNSUPPORTED.search(message)
+        # Where other values would do, the study must choose one: arms may differ by just this.
+        unsupported = _UNSUPPORTED.search(message) and not _CHOICES.search(message)
         yield from (name for _, name in named if unsupported or name in _OURS)
         if not named and not self.blamed(message, self._settings.options):
             yield "json_schema"  # many servers refuse one without saying so

@@ -1,7 +1,6 @@
 """The models of one run. Seats that use the same endpoint share its limits."""
 
 import asyncio
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -17,8 +16,6 @@ from vibesim.models.providers import PROVIDERS, locate, split
 
 if TYPE_CHECKING:
     from vibesim.models.local.server import LocalServer
-
-log = logging.getLogger(__name__)
 
 
 class ModelPool:
@@ -58,6 +55,11 @@ class ModelPool:
         # Local models come last, so that a missing key is not found after a long download.
         for model in sorted(self._models.values(), key=lambda each: each.is_local):
             await model.check()
+
+    def share(self, ways: int) -> None:
+        """This many processes now use the same endpoints. Local models are not shared."""
+        for gate in self._gates.values():
+            gate.share(ways)
 
     async def close(self) -> None:
         await asyncio.gather(*(model.close() for model in self._models.values()))
@@ -108,14 +110,13 @@ class ModelPool:
 
 
 class PooledModel:
-    """What every model gets, a plug-in too: the cache, and a watch on who serves it."""
+    """What every model gets, a plug-in too: the cache, and text that can be stored."""
 
     def __init__(self, settings: ModelSettings, model: Model, cache: ResponseCache | None) -> None:
         self.settings = settings
         self.is_local = settings.model.startswith("local/")
         self._model = model
         self._cache = cache
-        self._served: list[str] = []
 
     async def check(self) -> None:
         await self._model.check()
@@ -123,11 +124,11 @@ class PooledModel:
     async def complete(self, request: Request) -> Call:
         request = _well_formed(request)
         if self._cache is None:
-            return self._watch(await self._model.complete(request))
+            return _storable(await self._model.complete(request))
         key = key_of(self.settings, request, getattr(self._model, "version", ""))
         if kept := self._cache.get(key):
-            return self._watch(kept.but(replayed=True))
-        call = self._watch(await self._model.complete(request))
+            return kept.but(replayed=True)
+        call = _storable(await self._model.complete(request))
         if call.finish != "overflow":  # it was free, and a server's window can be raised
             self._cache.put(key, call)
         return call
@@ -135,15 +136,11 @@ class PooledModel:
     async def close(self) -> None:
         await self._model.close()
 
-    def _watch(self, call: Call) -> Call:
-        if call.served and call.served not in self._served:
-            if self._served:
-                was = self._served[-1]
-                log.warning("%s is now served by %s, after %s.", call.model, call.served, was)
-            self._served.append(call.served)
-        if call.text.isascii() and call.reasoning.isascii():
-            return call
-        return call.but(text=well_formed(call.text), reasoning=well_formed(call.reasoning))
+
+def _storable(call: Call) -> Call:
+    if call.text.isascii() and call.reasoning.isascii():
+        return call
+    return call.but(text=well_formed(call.text), reasoning=well_formed(call.reasoning))
 
 
 def _well_formed(request: Request) -> Request:

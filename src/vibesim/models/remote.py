@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +23,8 @@ from vibesim.models.parameters import Parameters
 from vibesim.models.prices import cost
 from vibesim.models.providers import Target, find_key
 
+log = logging.getLogger(__name__)
+
 DEFAULT_TIMEOUT = 600.0
 _FIRST_WAIT = 0.25
 _LONGEST_BACKOFF = 60.0
@@ -41,6 +44,7 @@ class RemoteModel:
         self._target = target
         self._gate = gate
         self._base = base
+        self._warned = warned
         self._parameters = Parameters(settings, warned)
         self._link: tuple[Api, Connection] | None = None
         self._timeout = gate.limits.timeout or (
@@ -61,6 +65,8 @@ class RemoteModel:
             try:
                 completion, seconds = await self._persist(body)
             except Failure as failure:
+                if failure.kind == "overflow":
+                    self._note_overflow(failure)
                 if failure.kind in ("overflow", "refusal"):
                     return self._call(body, Completion(finish=failure.kind, usage=_UNBILLED), 0)
                 without = self._with_less(request, without, failure)
@@ -149,6 +155,13 @@ class RemoteModel:
         if failure.kind in ("rejected", "too_large"):
             raise Fault("provider", f"{model}: {said}.") from None
         raise advice(self._settings, self._target, failure) from None
+
+    def _note_overflow(self, failure: Failure) -> None:
+        """Once, since the cause may be a setting: a small window, or a large max_tokens."""
+        if (key := f"{self._settings.model} overflow") not in self._warned:
+            self._warned.add(key)
+            said = tidy(failure.message, self._target.key)
+            log.warning("%s: a prompt overflowed its context (%s).", self._settings.model, said)
 
     def _given_up(self, failure: Failure, tries: int, wait: float) -> Fault:
         said = tidy(failure.message, self._target.key)
