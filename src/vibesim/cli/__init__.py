@@ -64,6 +64,16 @@ def _main(
     """Measure what happens when a model works with a user for many rounds."""
 
 
+def _with_ray_address(words: list[str]) -> list[str]:
+    """Typer has no option whose value may be left out, as in a bare `--ray`."""
+    if "--ray" not in words:
+        return words
+    after = words.index("--ray") + 1
+    if after < len(words) and (":" in words[after] or words[after] in ("auto", "local")):
+        return words
+    return [*words[:after], "local", *words[after:]]
+
+
 def main() -> None:
     """Exit status: 0 done, 1 incomplete, 2 bad input."""
     log = logging.getLogger("vibesim")
@@ -71,7 +81,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        build()()
+        build()(_with_ray_address(sys.argv[1:]))
     except InputError as error:
         say(str(error))
         sys.exit(2)

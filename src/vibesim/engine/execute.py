@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -71,15 +72,19 @@ async def execute(
         store = stack.enter_context(Writer(folder)) if folder.exists() else None
         if store:
             check_resumable(store, plan, sources, prompts, origin)
-        await worker.resources.pool.check()
+        executor: Executor = LocalExecutor(worker)
+        if ray is None:
+            await worker.check()
+        else:
+            from vibesim.jobs.ray_executor import ray_executor
+
+            spread = ray_executor(
+                ray, partial(Worker, plan, kinds), plan.base, worker.fingerprint({})
+            )
+            executor = await stack.enter_async_context(spread)
         if not store:
             store = stack.enter_context(Writer(folder))
             check_resumable(store, plan, sources, prompts, origin)
-        executor: Executor = LocalExecutor(worker)
-        if ray is not None:
-            from vibesim.jobs.ray_executor import ray_executor
-
-            executor = await stack.enter_async_context(ray_executor(ray, Worker, plan, kinds))
         runner = Runner(store, concurrency=study.concurrency, budget=study.budget)
         driver = Driver(plan, runner, executor, watch)
         _record(store, plan, prompts, origin)

@@ -78,7 +78,7 @@ class Table:
         return seen.but(reaction=new.but(rating=old.rating, would_stop=old.would_stop))
 
     def ledger(self, seat: str) -> Ledger:
-        # Only a simulator's fault is worth a new draw: the developer's sample must not depend on it.
+        # A simulator's fault earns a new draw, but the developer's sample must not depend on it.
         retries = 0 if seat == "developer" else self.chain.retries
         earlier = sum(ledger.seat == seat for ledger in self.ledgers)
         seed = derive(self.chain.seed, seat, self.chain.number, earlier) + retries

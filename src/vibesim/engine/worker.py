@@ -1,6 +1,8 @@
 """A study's seats, built once in each process, and the steps that they can play."""
 
+from collections.abc import Mapping
 from contextlib import AsyncExitStack
+from importlib.metadata import version
 from typing import Any, Self
 
 from vibesim.core.model import Ledger
@@ -44,6 +46,21 @@ class Worker:
 
     def draw(self, user: str, seed: int) -> Identity:
         return draw(self._users[user], seed)
+
+    async def check(self) -> None:
+        """Raise InputError if a model cannot be used from this machine."""
+        await self.resources.pool.check()
+
+    def share_limits(self, workers: int) -> None:
+        self.resources.pool.share(workers)
+
+    def fingerprint(self, guards: Mapping[str, bool]) -> dict[str, object]:
+        """What must be alike on every machine, for results not to depend on where they ran."""
+        return {
+            "version of vibesim": version("vibesim"),
+            **{f"file {name}": text for name, text in self.resources.prompts.hashes.items()},
+            **{f"sandbox guard {name}": on for name, on in guards.items()},
+        }
 
     async def guards(self) -> dict[str, bool]:
         """Which means of containment work on this machine, for the seats that run code."""

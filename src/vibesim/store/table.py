@@ -34,11 +34,8 @@ def rounds_table(store: Store, *, text: bool = False) -> "pl.DataFrame":
     frames = [pl.DataFrame(schema=columns)]
     while batch := list(islice(rows, _BATCH)):
         further = dict.fromkeys(name for row in batch for name in row if name not in columns)
-        series = [
-            pl.Series(name, [row.get(name) for row in batch], dtype=columns.get(name), strict=False)
-            for name in (*columns, *further)
-        ]
-        frames.append(pl.DataFrame(series))
+        values = {name: [row.get(name) for row in batch] for name in (*columns, *further)}
+        frames.append(pl.DataFrame(values, schema_overrides=columns, strict=False))
     return pl.concat(frames, how="diagonal_relaxed", rechunk=True)
 
 
