@@ -13,6 +13,7 @@ BUILT_IN: dict[str, dict[str, str]] = {
         "refine": "vibesim.users.refine:RefineUser",
         "persona": "vibesim.users.persona:PersonaUser",
         "distilled": "vibesim.users.distilled:DistilledUser",
+        "human": "vibesim.users.human:HumanUser",
     },
     "developers": {
         "chat": "vibesim.developers.chat:ChatDeveloper",

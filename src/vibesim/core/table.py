@@ -60,6 +60,7 @@ METRICS: dict[str, str] = {
     "planning": "Share of a plan's steps that are feasible",
     "asked": "Passed the tests for what was asked so far",
     "asked_rate": "Share of the tests for what was asked so far that pass",
+    "earlier_rate": "Share of the tests for earlier requirements that pass",
     "similarity_previous": "Text similarity to the previous answer",
     "similarity_first": "Text similarity to the first answer",
     "embedding_previous": "Embedding similarity to the previous answer",

@@ -1,0 +1,64 @@
+"""A study with a person in the user's seat."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from vibesim.core.errors import InputError
+from vibesim.engine.execute import RunResult, execute
+from vibesim.engine.study import Plan, make_plan, read_study
+from vibesim.files.settings import Document
+from vibesim.jobs.blocking import block_on
+from vibesim.tasks.catalog import DATASETS
+from vibesim.users.levels.settings import LevelSettings
+
+
+def play(
+    tasks: str | PathLike[str],
+    out: str | PathLike[str],
+    *,
+    model: str | None = None,
+    base_url: str | None = None,
+    study: str | PathLike[str] | None = None,
+    level: int = 3,
+    rounds: int | None = None,
+    ids: Sequence[str] = (),
+) -> RunResult:
+    """Take the user's seat, against `model` or against the developers of `study`.
+
+    A study also gives its rounds, seed, tester and policies, so that its own run pairs with this.
+    """
+    if (model is None) == (study is None) or (base_url and not model):
+        raise InputError(
+            "vibesim play: name the developer, with either --model (and --base-url) or --study."
+        )
+    keys: dict[str, Any] = {"developers": [{"model": model, "base_url": base_url}]}
+    person: dict[str, Any] = {"kind": "human", "level": level}
+    base, private = Path.cwd(), [Path(out)]
+    source = str(tasks)
+    if study is not None:
+        theirs = make_plan(*read_study(study), [Path(study)])
+        keys, base = theirs.resolved(), theirs.base
+        private += theirs.private
+        person |= _changed_sight(theirs, level)
+        if source.lower() not in DATASETS and Path(source).exists():
+            source = str(Path(source).resolve())
+    keys |= {
+        "tasks": {"source": source, "ids": list(ids) or None},
+        "users": [person],
+        "replicates": 1,
+        "concurrency": 1,
+    }
+    if rounds is not None:
+        keys["rounds"] = rounds
+    plan = make_plan(Document.of(keys, "vibesim play"), base, private)
+    return block_on(execute(plan, Path(out), quiet=True))
+
+
+def _changed_sight(plan: Plan, level: int) -> dict[str, Any]:
+    """Where the study changes what this level sees, it does so for the person too."""
+    for user in plan.users.values():
+        if isinstance(user, LevelSettings) and user.level in (None, level) and level in user.sees:
+            return {"sees": user.sight(level).model_dump()}
+    return {}

@@ -1,0 +1,1 @@
+"""Programs that edit files, as the developer."""

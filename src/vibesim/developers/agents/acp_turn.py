@@ -1,0 +1,182 @@
+"""One round over the Agent Client Protocol.
+
+The agent is started anew each round and picks its session up from its home. That is what lets a
+session be resumed, rolled back and forked.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any, cast
+
+import acp
+from acp import schema
+from pydantic import ValidationError
+
+from vibesim.core.round import Outcome
+from vibesim.developers.agents.agent import Agent, Visit
+from vibesim.developers.agents.command import cut_short
+from vibesim.developers.agents.speech import Speech, as_speech
+from vibesim.sandbox.command import start_contained
+
+log = logging.getLogger(__name__)
+# What goes wrong in a connection reaches the person as one Fault, not as the SDK's tracebacks.
+logging.getLogger("acp").addHandler(logging.NullHandler())
+
+_OUTCOMES: dict[str, Outcome] = {
+    "end_turn": "answered",
+    "max_tokens": "truncated",
+    "max_turn_requests": "truncated",
+    "refusal": "refused",
+}
+_SECONDS_TO_CANCEL, _SECONDS_TO_LEAVE = 30, 5
+
+
+class Listener:
+    """Our side of the protocol. It offers no files or terminal, which the guards would miss."""
+
+    def __init__(self, interrupt_after: int | None) -> None:
+        self.speech = Speech()
+        self.listening = False
+        """False while a loaded session plays its history back."""
+        self.interrupted = asyncio.Event()
+        self.cost: float | None = None
+        self._interrupt_after = interrupt_after
+
+    async def session_update(self, session_id: str, update: Any, **_: Any) -> None:
+        if not self.listening:
+            return
+        if isinstance(update, schema.UsageUpdate):
+            if update.cost and update.cost.currency == "USD":
+                self.cost = update.cost.amount
+        elif self.interrupted.is_set():
+            return
+        elif isinstance(update, schema.AgentMessageChunk):
+            self.speech.say(getattr(update.content, "text", ""))
+        elif isinstance(update, schema.ToolCallStart):
+            self.speech.step(update.name or update.kind or "other")
+            if len(self.speech.steps) == self._interrupt_after:
+                self.interrupted.set()
+
+    async def request_permission(
+        self, options: list[schema.PermissionOption], **_: Any
+    ) -> schema.RequestPermissionResponse:
+        allowing = sorted(
+            (option for option in options if option.kind.startswith("allow")),
+            key=lambda option: option.kind != "allow_once",
+        )
+        if self.interrupted.is_set() or not allowing:
+            return schema.RequestPermissionResponse(
+                outcome=schema.DeniedOutcome(outcome="cancelled")
+            )
+        chosen = schema.AllowedOutcome(outcome="selected", option_id=allowing[0].option_id)
+        return schema.RequestPermissionResponse(outcome=chosen)
+
+
+async def take_turn(agent: Agent, visit: Visit) -> None:
+    listener = Listener(visit.conversation.interrupt_after)
+    complaints = bytearray()
+    async with start_contained(agent.command, visit.room.workspace, visit.access) as running:
+        draining = asyncio.create_task(_drain(running.stderr, complaints))
+        connection = acp.connect_to_agent(cast(acp.Client, listener), running.stdin, running.stdout)
+        try:
+            async with asyncio.timeout(agent.seconds):
+                remembers = await _open(agent, connection, visit)
+                visit.message = as_speech(agent.compose(visit, remembers=remembers))
+                response = await _prompt(connection, listener, visit)
+            # The end of its input lets it write its session down.
+            running.stdin.close()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(running.wait(), _SECONDS_TO_LEAVE)
+        except TimeoutError:
+            raise agent.out_of_time() from None
+        except acp.RequestError as error:
+            raise agent.failure("failed", f"{error} {error.data or ''}") from None
+        except (OSError, ValidationError) as error:
+            await asyncio.wait([draining], timeout=1)
+            said = complaints.decode(errors="replace").strip() or str(error)
+            raise agent.failure("stopped speaking the protocol", said) from None
+        finally:
+            draining.cancel()
+            with suppress(OSError):
+                await connection.close()
+    _conclude(agent, visit, listener, response)
+
+
+async def _open(agent: Agent, connection: Any, visit: Visit) -> bool:
+    """Pick the session up, or start one. Says whether the agent remembers the earlier rounds."""
+    hello = await connection.initialize(
+        protocol_version=acp.PROTOCOL_VERSION, client_capabilities=schema.ClientCapabilities()
+    )
+    if hello.protocol_version != acp.PROTOCOL_VERSION:
+        raise agent.failure(f"speaks version {hello.protocol_version} of the protocol")
+    visit.memory = visit.memory.but(version=hello.agent_info and hello.agent_info.version)
+    can = hello.agent_capabilities or schema.AgentCapabilities()
+    where = {"cwd": str(visit.room.workspace), "mcp_servers": []}
+    resumes = can.session_capabilities and can.session_capabilities.resume is not None
+    if visit.memory.session and (resumes or can.load_session):
+        pick_up = connection.resume_session if resumes else connection.load_session
+        try:
+            await pick_up(session_id=visit.memory.session, **where)
+        except acp.RequestError as error:
+            lost = agent.failure("lost its session, so it is told the earlier rounds", str(error))
+            log.warning("%s", lost)
+        else:
+            return True
+    session = await connection.new_session(**where)
+    visit.memory = visit.memory.but(session=session.session_id, totals={})
+    return False
+
+
+async def _prompt(
+    connection: Any, listener: Listener, visit: Visit
+) -> schema.PromptResponse | None:
+    """None if the agent did not end a cancelled turn in good order."""
+    session = visit.memory.session
+    # Updates that came with the session's history may still be queued.
+    await asyncio.sleep(0.05)
+    listener.listening = True
+    words = [schema.TextContentBlock(type="text", text=visit.message)]
+    turn = asyncio.create_task(connection.prompt(session_id=session, prompt=words))
+    interrupt = asyncio.create_task(listener.interrupted.wait())
+    try:
+        await asyncio.wait([turn, interrupt], return_when=asyncio.FIRST_COMPLETED)
+        if not listener.interrupted.is_set():
+            return cast(schema.PromptResponse, turn.result())
+        await connection.cancel(session_id=session)
+        with suppress(TimeoutError, acp.RequestError):
+            return cast(schema.PromptResponse, await asyncio.wait_for(turn, _SECONDS_TO_CANCEL))
+        return None
+    finally:
+        turn.cancel()
+        interrupt.cancel()
+
+
+def _conclude(
+    agent: Agent, visit: Visit, listener: Listener, response: schema.PromptResponse | None
+) -> None:
+    visit.text, visit.steps = listener.speech.reply, listener.speech.steps
+    if listener.cost is not None:
+        # The protocol's cost is a running total. A cost of 0 means that the price is not known.
+        spent = listener.cost - visit.memory.totals.get("cost", 0)
+        visit.usage = {"cost": round(spent, 10)} if spent > 0 else {}
+        visit.memory = visit.memory.but(totals={"cost": listener.cost})
+    if response and response.usage:
+        log.warning("USAGE %s", response.usage)
+    if listener.interrupted.is_set() or response is None:
+        visit.outcome, visit.forget = "interrupted", response is None
+        return
+    if response.stop_reason not in _OUTCOMES:
+        raise agent.failure("cancelled its own turn")
+    visit.outcome = _OUTCOMES[response.stop_reason]
+    if visit.outcome == "answered" and not visit.text and not visit.steps:
+        raise agent.failure(
+            "ended its turn with no word and no action, as after a provider's error"
+        )
+    cut_short(visit)
+
+
+async def _drain(stream: asyncio.StreamReader, kept: bytearray) -> None:
+    while chunk := await stream.read(2**16):
+        kept += chunk
+        del kept[: -(2**14)]

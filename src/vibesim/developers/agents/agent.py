@@ -1,0 +1,253 @@
+"""What every kind of agent shares: a round in a room of its own, and what it remembers."""
+
+import asyncio
+import re
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from vibesim.core.errors import Fault, InputError
+from vibesim.core.model import Call, Ledger
+from vibesim.core.record import Record
+from vibesim.core.round import File, Files, Outcome, Reply
+from vibesim.core.seats import Conversation, Resources
+from vibesim.core.seeds import digest
+from vibesim.core.text import clip
+from vibesim.developers.agents import program
+from vibesim.developers.agents.keys import Keys
+from vibesim.developers.agents.room import Room
+from vibesim.developers.agents.settings import AgentSettings
+from vibesim.files.folder import TooLarge, read_folder, write_folder
+from vibesim.models.providers import _variable as variable
+from vibesim.sandbox.command import Access
+
+_MOST_RETOLD = 4000
+_COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+class Memory(Record):
+    """What a round stores of the agent's session, beside its home."""
+
+    agent: str
+    """Whose session this is. After a fork it may be another agent's."""
+    room: str
+    path: str
+    heard: int = 0
+    """How many rounds, from the first, the session holds."""
+    session: str | None = None
+    totals: dict[str, float] = {}
+    """The agent's own running totals, as it last gave them."""
+    version: str | None = None
+
+
+@dataclass
+class Visit:
+    """One round of one agent. A kind of agent fills in the fields from `memory` on."""
+
+    conversation: Conversation
+    files: Files
+    room: Room
+    access: Access
+    memory: Memory
+    message: str = ""
+    text: str = ""
+    steps: list[str] = field(default_factory=list)
+    outcome: Outcome = "answered"
+    usage: dict[str, Any] = field(default_factory=dict)
+    """Fields of a Call. What is left out stays unknown."""
+    forget: bool = False
+    """Whether to keep the home and session of before this round."""
+
+
+class Agent(ABC):
+    def __init__(
+        self,
+        settings: AgentSettings,
+        resources: Resources,
+        command: Sequence[str],
+        *,
+        advice: str = "Install it, or give its path.",
+        env: Mapping[str, str] = {},
+        leave_out: Sequence[str] = (),
+    ) -> None:
+        self.name = settings.name or settings.label()
+        self.seconds = settings.seconds
+        self._message = resources.prompts.template("developers/agents/message")
+        self._private = [path.resolve() for path in resources.private]
+        self._leave_out = leave_out
+        passed = {name: _passed(name, resources) for name in settings.pass_env}
+        self._keys = Keys(passed)
+        self._env = {"PATH": program.search_path(), **env, **settings.env, **passed}
+        found = program.locate(command[0], resources, self._env["PATH"], advice)
+        self._identity = digest(
+            settings.kind, found.name, [Path(word).name for word in command[1:]]
+        )
+        self._readable = program.installation(found, self._env["PATH"])
+        self._readable += [self._existing("read", typed, resources) for typed in settings.read]
+        self.command = [str(found), *(self.argument(word, resources) for word in command[1:])]
+        self._first_home: Files = {}
+        if settings.home is not None:
+            self._first_home = _first_home(self._existing("home", settings.home, resources))
+
+    @abstractmethod
+    async def work(self, visit: Visit) -> None:
+        """Run the agent once. Raise Fault if it crashed or its provider failed."""
+
+    async def answer(self, conversation: Conversation, ledger: Ledger) -> Reply:
+        before, home = self._recall(conversation, ledger.seed)
+        room = Room.of(before.room)
+        visit = Visit(conversation, _workspace(conversation), room, self._access(room), before)
+        async with room.taken():
+            await asyncio.to_thread(self._lay_out, room, visit.files, home)
+            await self._account_for(visit, ledger)
+            files, new_home = await asyncio.to_thread(self._collect, room)
+        after = visit.memory.but(heard=len(conversation.earlier) + 1)
+        return Reply(
+            text=self._keys.hide_text(visit.text),
+            outcome=visit.outcome,
+            files=files,
+            home=self._keys.hide(home) if visit.forget else new_home,
+            steps=tuple(self._keys.hide_text(step) for step in visit.steps),
+            memory=(before.but(version=after.version) if visit.forget else after).model_dump(),
+        )
+
+    def compose(self, visit: Visit, *, remembers: bool) -> str:
+        """The user's message, after the rounds that the agent's own session does not hold."""
+        conversation = visit.conversation
+        earlier, heard = conversation.earlier, visit.memory.heard if remembers else 0
+        missed = [
+            {"message": turn.message, "reply": clip(turn.reply.text, _MOST_RETOLD)}
+            for turn in earlier[heard:]
+        ]
+        return self._message(
+            missed=missed,
+            message=conversation.message,
+            discarded=bool(earlier) and earlier[-1].reply.outcome == "interrupted",
+            first=not heard,
+            kind=conversation.kind,
+        )
+
+    def argument(self, word: str, resources: Resources) -> str:
+        """A word that names a file beside the study, such as a script, still does in the room."""
+        try:
+            path = resources.path(word).absolute()
+            if not path.is_file() or self._is_private(path):
+                return word
+        except (OSError, ValueError, RuntimeError):
+            return word
+        self._readable.append(path)
+        return str(path)
+
+    def failure(self, what: str, complaint: str = "") -> Fault:
+        # Keys are hidden before the text is cut, or half of one would remain.
+        lines = _COLOURS.sub("", self._keys.hide_text(complaint)).strip().splitlines()
+        said = clip(" ".join(" ".join(lines[-8:]).split()), 600)
+        if "Permission denied" in said or "EACCES" in said:
+            said += " (If it needs that path, list it under `read`.)"
+        return Fault("agent", f"{self.name} {what}" + (f": {said}" if said else "."))
+
+    def out_of_time(self) -> Fault:
+        return self.failure(f"was stopped after {self.seconds:g} s. To allow more, set `seconds`")
+
+    async def _account_for(self, visit: Visit, ledger: Ledger) -> None:
+        started = time.monotonic()
+        try:
+            await self.work(visit)
+        finally:
+            request = {"message": visit.message, "version": visit.memory.version}
+            ledger.record(
+                Call(
+                    model=self.name,
+                    request=request,
+                    text=self._keys.hide_text(visit.text),
+                    seconds=time.monotonic() - started,
+                    **visit.usage,
+                )
+            )
+
+    def _recall(self, conversation: Conversation, seed: int) -> tuple[Memory, Files]:
+        """The session and home of the round that this one goes on from, if they are ours."""
+        if conversation.earlier:
+            last = conversation.earlier[-1].reply
+            try:
+                memory = Memory.model_validate(last.memory)
+            except ValidationError:
+                pass
+            else:
+                same_path = memory.path == str(Room.of(memory.room).workspace)
+                if memory.agent == self._identity and same_path:
+                    return memory, self._keys.restore(last.home or {})
+        room = digest(self.name, seed, conversation.message)
+        path = str(Room.of(room).workspace)
+        return Memory(agent=self._identity, room=room, path=path), self._first_home
+
+    def _access(self, room: Room) -> Access:
+        env = {name: value.replace("{logs}", str(room.logs)) for name, value in self._env.items()}
+        return Access(
+            writable=[room.home],
+            readable=self._readable,
+            private=self._private,
+            network=True,
+            # Some agents trust PWD over the folder that they were started in.
+            env={**env, "HOME": str(room.home), "PWD": str(room.workspace)},
+            memory_mb=None,
+        )
+
+    def _lay_out(self, room: Room, files: Files, home: Files) -> None:
+        try:
+            write_folder(room.workspace, files)
+            # A stored link must not lead our own writes out of the room.
+            write_folder(room.home, {n: f for n, f in home.items() if n.split("/")[0] != ".cache"})
+            room.logs.mkdir(parents=True)
+        except OSError as error:
+            raise Fault("sandbox", f"the agent's files could not be laid out: {error}") from error
+
+    def _collect(self, room: Room) -> tuple[Files, Files]:
+        try:
+            files = read_folder(room.workspace)
+            home = read_folder(room.home, lambda n: any(fnmatch(n, p) for p in self._leave_out))
+        except (TooLarge, OSError) as error:
+            raise self.failure("left files that cannot be saved", str(error)) from error
+        return self._keys.hide(files), self._keys.hide(home)
+
+    def _existing(self, key: str, typed: str, resources: Resources) -> Path:
+        path = resources.path(typed).resolve()
+        if not path.exists():
+            raise InputError(f"{self.name}: {key}: {path} does not exist. Check the path.")
+        holds_private = any(private.is_relative_to(path) for private in self._private)
+        if self._is_private(path) or (key == "home" and holds_private):
+            raise InputError(
+                f"{self.name}: {key}: {path} would show the tasks, the study or the run. "
+                "Move what the agent needs to a folder of its own."
+            )
+        return path
+
+    def _is_private(self, path: Path) -> bool:
+        return any(path.resolve().is_relative_to(private) for private in self._private)
+
+
+def _passed(name: str, resources: Resources) -> str:
+    if value := variable(name, resources.path(".")):
+        return value
+    raise InputError(f"pass_env: {name} is not set. Set it, or put it in a .env file.")
+
+
+def _first_home(folder: Path) -> Files:
+    try:
+        return read_folder(folder)
+    except (TooLarge, OSError) as error:
+        raise InputError(f"home: {folder}: {error}. Name a small folder of settings.") from error
+
+
+def _workspace(conversation: Conversation) -> Files:
+    """After a fork from a chat model, or a shared first answer, the code is not in a file yet."""
+    answer = conversation.answer
+    if conversation.kind == "code" and answer and "solution.py" not in conversation.files:
+        return conversation.files | {"solution.py": File(data=answer.text.encode())}
+    return conversation.files

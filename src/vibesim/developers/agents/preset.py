@@ -1,0 +1,242 @@
+"""A known agent as the developer. How to run it and read it is data: a file of presets/."""
+
+import asyncio
+import json
+import os
+import re
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, get_args
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+from pydantic import Field, field_validator
+
+from vibesim.core.errors import InputError, suggest
+from vibesim.core.record import Settings
+from vibesim.core.round import Outcome
+from vibesim.core.seats import Resources
+from vibesim.developers.agents.agent import Agent, Visit
+from vibesim.developers.agents.command import cut_short, run
+from vibesim.developers.agents.settings import AgentSettings, Words
+from vibesim.developers.agents.speech import Speech, as_speech
+from vibesim.files.folder import text_files
+from vibesim.files.settings import read_yaml
+from vibesim.sandbox.command import run_contained
+
+PRESETS = Path(__file__).parent / "presets"
+_COUNTERS = ("input_tokens", "cached_tokens", "output_tokens", "cost")
+_VERSION = re.compile(r"\d+\.\d+\.\d+")
+_MOST_OUTPUT = 2**27
+
+
+class Reading(Settings):
+    """JMESPath expressions over an agent's log: a list of its JSON values."""
+
+    events: str = "@"
+    """The events that `text` and `step` are each applied to."""
+    text: str | None = None
+    step: str | None = None
+    session: str | None = None
+    served: str | None = None
+    finished: str
+    """True if the turn came to its proper end. Anything else is our failure, but for `outcome`."""
+    outcome: str | None = None
+    """`truncated` or `overflow`, where the agent met a limit of its own or of its model."""
+    error: str | None = None
+    input_tokens: str | None = None
+    cached_tokens: str | None = None
+    output_tokens: str | None = None
+    cost: str | None = None
+
+    @field_validator("*")
+    @classmethod
+    def _parses(cls, expression: str | None) -> str | None:
+        if expression is not None:
+            jmespath.compile(expression)
+        return expression
+
+
+class ReplyFile(Settings):
+    file: str
+    without: re.Pattern[str]
+
+
+class Preset(Settings):
+    program: str
+    install: str = "Install it."
+    version: Words = ("--version",)
+    start: Words
+    resume: Words | None = None
+    """Left out for an agent that cannot continue. It is then told the earlier rounds again."""
+    model: Words = ("--model", "{model}")
+    env: dict[str, str] = {}
+    log: str | None = None
+    """The file in `{logs}` that holds the log, if standard output does not."""
+    reply: ReplyFile | None = None
+    """A file in `{logs}` that holds the reply, if the log does not."""
+    read: Reading
+    cumulative_since: str | None = Field(default=None, pattern=_VERSION.pattern)
+    """From this version on, usage is a running total over the session."""
+    leave_out: Words = ()
+    """Paths in the agent's home that are not worth saving."""
+
+
+class PresetDeveloper(Agent):
+    class Settings(AgentSettings):
+        preset: str
+        """A built-in preset's name, or a YAML file of your own."""
+        model: str | None = None
+        """The model, as this agent names it."""
+        args: Words = ()
+        """Further arguments for the agent."""
+        program: str | None = None
+        """The agent's program, if it is not on the PATH."""
+
+        @field_validator("preset")
+        @classmethod
+        def _is_known(cls, name: str) -> str:
+            known = [path.stem for path in PRESETS.glob("*.yaml")]
+            if name not in known and not name.endswith((".yaml", ".yml")):
+                raise ValueError(f'no preset is called "{name}". {suggest(name, known)}')
+            return name
+
+        def label(self) -> str:
+            return Path(self.preset).stem
+
+    def __init__(self, settings: Settings, resources: Resources) -> None:
+        path = PRESETS / f"{settings.preset}.yaml"
+        if settings.preset.endswith((".yaml", ".yml")):
+            path = resources.path(settings.preset)
+            resources.prompts.file(settings.preset)
+        document = read_yaml(path)
+        self._preset = preset = document.validate(Preset, document.data)
+        super().__init__(
+            settings,
+            resources,
+            [settings.program or preset.program],
+            advice=f"{preset.install} Or give its path as `program`.",
+            env=preset.env,
+            leave_out=preset.leave_out,
+        )
+        model = (
+            [w.replace("{model}", settings.model) for w in preset.model] if settings.model else []
+        )
+        self._args = [*model, *(self.argument(word, resources) for word in settings.args)]
+        self._version: str | None = None
+        self._asking = asyncio.Lock()
+
+    async def work(self, visit: Visit) -> None:
+        preset = self._preset
+        visit.memory = visit.memory.but(version=await self._ask_version(visit))
+        resumes = preset.resume is not None and visit.memory.heard > 0
+        visit.message = as_speech(self.compose(visit, remembers=resumes))
+        lists = {"{args}": self._args, "{files}": _file_arguments(visit)}
+        template = preset.resume if resumes and preset.resume else preset.start
+        words = [*self.command, *(each for word in template for each in lists.get(word, [word]))]
+        message_file = visit.room.logs / "message.txt"
+        message_file.write_text(visit.message, encoding="utf-8", errors="replace")
+        values = {
+            "message": visit.message,
+            "session": visit.memory.session or "",
+            "home": str(visit.room.home),
+            "logs": str(visit.room.logs),
+            "message_file": str(message_file),
+        }
+        done = await run(self, visit, words, values, _MOST_OUTPUT)
+        log = _json_values(_written(visit, preset.log) if preset.log else done.stdout)
+        self._read(visit, log, resumes)
+        if done.timed_out:
+            raise self.out_of_time()
+        if (outcome := self._find("outcome", log)) in get_args(Outcome):
+            visit.outcome = outcome
+        elif done.status or not self._find("finished", log):
+            said = self._find("error", log) or done.stderr.strip() or done.stdout
+            raise self.failure(f"failed (status {done.status})", str(said))
+        cut_short(visit)
+
+    def _read(self, visit: Visit, log: list[Any], resumes: bool) -> None:
+        speech = Speech()
+        for event in self._find("events", log) or ():
+            if isinstance(text := self._find("text", event), str):
+                speech.say(text)
+            steps = self._find("step", event) or []
+            for step in steps if isinstance(steps, list) else [steps]:
+                speech.step(str(step))
+        visit.text, visit.steps = speech.reply, speech.steps
+        if reply := self._preset.reply:
+            visit.text = reply.without.sub("", _written(visit, reply.file)).strip()
+        found = {name: self._find(name, log) for name in _COUNTERS}
+        totals = {name: n for name, n in found.items() if isinstance(n, int | float)}
+        before = visit.memory.totals if resumes and self._is_cumulative(visit) else {}
+        visit.usage = used(totals, before)
+        if served := self._find("served", log):
+            visit.usage["served"] = str(served)
+        session = self._find("session", log)
+        visit.memory = visit.memory.but(session=str(session) if session else None, totals=totals)
+
+    def _find(self, name: str, within: Any) -> Any:
+        """None where the log does not have the expected shape, as after a crash."""
+        expression = getattr(self._preset.read, name)
+        with suppress(JMESPathError):
+            return jmespath.search(expression, within) if expression else None
+        return None
+
+    def _is_cumulative(self, visit: Visit) -> bool:
+        since, version = self._preset.cumulative_since, visit.memory.version
+        return since is not None and (version is None or _numbers(version) >= _numbers(since))
+
+    async def _ask_version(self, visit: Visit) -> str | None:
+        async with self._asking:
+            if self._version is None and self._preset.version:
+                command = [*self.command, *self._preset.version]
+                done = await run_contained(command, visit.room.logs, visit.access, seconds=120)
+                if done.status in (126, 127):
+                    raise InputError(
+                        f"{self.failure('does not start', done.stderr)} "
+                        "List the folder that it is installed in under `read`."
+                    )
+                found = _VERSION.search(done.stdout + done.stderr)
+                self._version = found[0] if found else ""
+        return self._version or None
+
+
+def used(totals: dict[str, float], before: dict[str, float]) -> dict[str, Any]:
+    """This round's share of an agent's counters."""
+    spent = {name: total - before.get(name, 0) for name, total in totals.items()}
+    # Agents give a cost of 0 for a model whose price they do not know.
+    return {
+        name: round(n, 10) if name == "cost" else int(n)
+        for name, n in spent.items()
+        if n > 0 or (n == 0 and name != "cost" and spent.get("input_tokens", 0) > 0)
+    }
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", version)]
+
+
+def _file_arguments(visit: Visit) -> list[str]:
+    return [f"./{name}" for name in text_files(visit.files)]
+
+
+def _written(visit: Visit, name: str) -> str:
+    """A file that the agent wrote. A link could point at what the agent itself may not read."""
+    path = visit.room.logs / name
+    with suppress(OSError):
+        if os.path.realpath(path) == str(path) and stat.S_ISREG(path.lstat().st_mode):
+            with path.open(errors="replace", encoding="utf-8") as file:
+                return file.read(_MOST_OUTPUT)
+    return ""
+
+
+def _json_values(text: str) -> list[Any]:
+    """One JSON document, or one a line among other output."""
+    with suppress(ValueError, RecursionError):
+        return [json.loads(text)]
+    values = []
+    for line in text.split("\n"):
+        with suppress(ValueError, RecursionError):
+            values.append(json.loads(line))
+    return values

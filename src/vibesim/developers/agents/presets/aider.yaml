@@ -1,0 +1,23 @@
+program: aider
+install: "Install it with: uv tool install aider-chat."
+# The history file in its home is its session. Its analytics go to the log file and nowhere else.
+start: &arguments
+  [--message-file, "{message_file}", --yes-always, --no-git, --no-pretty, --no-stream,
+   --no-fancy-input, --no-check-update, --no-show-model-warnings, --no-show-release-notes,
+   --no-detect-urls, --no-analytics, --analytics-log, "{logs}/events.jsonl",
+   --llm-history-file, "{logs}/llm.txt", --input-history-file, "{logs}/input.txt",
+   --chat-history-file, "{home}/chat.md", --restore-chat-history, "{args}", "{files}"]
+resume: *arguments
+log: events.jsonl
+reply:
+  file: llm.txt
+  without: '(?m)\A(?s:.*)^LLM RESPONSE.*\n|^ASSISTANT ?'
+read:
+  # It exits with 0 even when the provider fails.
+  finished: >-
+    [?event == 'message_send'] &&
+    length([?event == 'message_send']) >= length([?event == 'message_send_starting'])
+  input_tokens: "sum([?event == 'message_send'].properties.prompt_tokens)"
+  output_tokens: "sum([?event == 'message_send'].properties.completion_tokens)"
+  cost: "sum([?event == 'message_send'].properties.cost)"
+leave_out: [.aider/caches]

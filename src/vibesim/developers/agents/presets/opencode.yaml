@@ -1,0 +1,19 @@
+program: opencode
+install: "Install it with: npm install -g opencode-ai."
+# With a title given, it calls no model to write one.
+start: [run, --format, json, --auto, --title, vibesim, "{args}"]
+resume: [run, --format, json, --auto, --session, "{session}", "{args}"]
+env:
+  OPENCODE_DISABLE_AUTOUPDATE: "1"
+read:
+  text: "type == 'text' && part.text"
+  step: "type == 'tool_use' && part.tool"
+  session: "[?sessionID].sessionID | [0]"
+  finished: "[?type == 'step_finish'] && ![?type == 'error']"
+  outcome: "[?error.name == 'ContextOverflowError'] && 'overflow'"
+  error: "[?type == 'error'] | [-1].error.data.message"
+  input_tokens: "sum([?type == 'step_finish'].part.tokens.[input, cache.read, cache.write][])"
+  cached_tokens: "sum([?type == 'step_finish'].part.tokens.cache.read)"
+  output_tokens: "sum([?type == 'step_finish'].part.tokens.[output, reasoning][])"
+  cost: "sum([?type == 'step_finish'].part.cost)"
+leave_out: [.local/share/opencode/log, .local/share/opencode/bin, .local/state/opencode/locks]

@@ -1,0 +1,2 @@
+class OutOfStock(Exception):
+    """More was asked for than there is."""

@@ -1,0 +1,1 @@
+"""Grading a folder of files with pytest suites."""

@@ -1,0 +1,132 @@
+"""Running suites and probes on a copy of a workspace, under the sandbox's guards."""
+
+import asyncio
+import json
+import re
+import secrets
+import shutil
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from vibesim.core.errors import Fault, InputError
+from vibesim.core.results import Example, Status
+from vibesim.core.round import Files
+from vibesim.core.tester_settings import TesterSettings
+from vibesim.core.text import clip, well_formed
+from vibesim.files.folder import from_texts, write_folder
+from vibesim.sandbox.command import Access, run_contained
+from vibesim.sandbox.workers import cores
+from vibesim.tasks.workspace import Project, Suite
+
+SECONDS = 5
+# Only for a program that waits without computing, so it can be generous.
+_WALL_FACTOR, _LEAST_WALL = 6, 10
+_ADDRESS = re.compile(r" at 0x[0-9a-f]{6,}")
+_LENGTHS = {"tried": 1500, "expected": 1000, "got": 1000, "error": 400, "traceback": 3000}
+_STATUSES: tuple[Status, ...] = ("passed", "failed", "error", "timeout", "memory")
+
+Results = dict[str, Example]
+"""By pytest's name for each test. A skipped test has the status `not_run`."""
+
+
+class Bench:
+    def __init__(self, settings: TesterSettings, private: Sequence[Path]) -> None:
+        self.guards: dict[str, bool] = {}
+        self._settings, self._private = settings, private
+        self._cores = asyncio.Semaphore(cores())
+
+    async def run(self, project: Project, suites: Sequence[Suite], files: Files) -> list[Results]:
+        """One sandbox, which holds these suites and no others."""
+        if not suites:
+            return []
+        tests = {"pytest.ini": "[pytest]\n", "conftest.py": project.conftest}
+        tests |= {f"{s.path}/{name}": text for s in suites for name, text in s.files.items()}
+        job = {
+            "suites": [{"path": suite.path, "tests": suite.tests} for suite in suites],
+            "modules": sorted({re.split(r"/|\.py$", name)[0] for name in project.reference}),
+        }
+        found: list[Results] = [{} for _ in suites]
+        for said in await self._start("runner.py", job, files, from_texts(tests)):
+            for name, result in said["results"].items():
+                found[said["suite"]][name] = _example(describe(name), result)
+        return [
+            {name: results.get(name) or _lost(describe(name)) for name in suite.tests or results}
+            for suite, results in zip(suites, found, strict=True)
+        ]
+
+    async def probe(self, inputs: Sequence[str], files: Files) -> list[Example]:
+        said = await self._start("probe.py", {"inputs": list(inputs)}, files, {})
+        found = {result["input"]: result for result in said}
+        return [
+            _example(typed, found[n]) if n in found else _lost(typed)
+            for n, typed in enumerate(inputs)
+        ]
+
+    async def _start(
+        self, script: str, job: dict[str, Any], files: Files, tests: Files
+    ) -> list[dict[str, Any]]:
+        settings = self._settings
+        seconds = settings.seconds or SECONDS
+        # What the graded program prints cannot pass for a result without this.
+        mark = secrets.token_hex(8)
+        wall = max(_LEAST_WALL, _WALL_FACTOR * seconds)
+        job = job | {"mark": mark, "seconds": seconds, "wall_seconds": wall}
+        async with self._cores:
+            with tempfile.TemporaryDirectory(prefix="vibesim-", ignore_cleanup_errors=True) as made:
+                given, work = Path(made, "given"), Path(made, "work")
+                await asyncio.to_thread(_lay_out, given, work, files, tests)
+                access = Access(
+                    readable=[given],
+                    private=self._private,
+                    env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "TMPDIR": str(work)},
+                    memory_mb=settings.memory_mb,
+                    file_mb=256,
+                    python=settings.python,
+                    wrap=settings.wrap,
+                )
+                command = [settings.python or sys.executable, str(given / script)]
+                done = await run_contained(
+                    command, work, access, stdin=json.dumps(job), most_output=2**26
+                )
+        self.guards = done.guards
+        lines = done.stdout.replace(done.scratch, "~").split("\n")
+        said = [json.loads(line[len(mark) :]) for line in lines if line.startswith(mark)]
+        complaint = done.stderr.strip().rpartition("\n")[2]
+        if not said and "No module named 'pytest'" in complaint:
+            raise InputError(f"tester.python: {command[0]} has no pytest. Install it there.")
+        # A signal from the graded program is its own doing; an exception of ours is not.
+        if not said or done.status == 1:
+            raise Fault("sandbox", f"the tests could not run: {complaint or done.status}")
+        return said[1:]
+
+
+def _lay_out(given: Path, work: Path, files: Files, tests: Files) -> None:
+    try:
+        write_folder(given / "workspace", files)
+        write_folder(given / "tests", tests)
+        work.mkdir()
+        for script in ("runner.py", "session.py", "probe.py"):
+            shutil.copyfile(Path(__file__).parent / script, given / script)
+    except OSError as error:
+        raise Fault("sandbox", f"the workspace could not be copied: {error}") from error
+
+
+def describe(test: str) -> str:
+    return test.rpartition("::")[2].removeprefix("test_").replace("_", " ")
+
+
+def _example(tried: str, result: dict[str, Any]) -> Example:
+    texts = {
+        name: clip(well_formed(_ADDRESS.sub("", result[name])), most)
+        for name, most in _LENGTHS.items()
+        if result.get(name) is not None
+    }
+    status = result["status"] if result["status"] in _STATUSES else "not_run"
+    return Example.model_validate({"status": status, "tried": tried} | texts)
+
+
+def _lost(tried: str) -> Example:
+    return Example(status="error", tried=tried, error="The program ended its own test run.")

@@ -1,0 +1,114 @@
+"""Whole files, as a chat model writes them: a path, then a fenced block."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import PurePosixPath
+
+from vibesim.core.round import File, Files
+from vibesim.core.text import strip_reasoning, well_formed
+from vibesim.files.folder import CACHES, is_safe, parents
+
+_FENCE = re.compile(r"( *)(`{3,}|~{3,})\s*([^`]*?)\s*")
+_PATH = r"[\w./-]*\.[A-Za-z]\w*|(?:[\w.-]+/)*(?:Makefile|Dockerfile|LICENSE|README)"
+_ALONE = re.compile(
+    rf"[\s#>*`=-]*(?:\d+[.)] )?[\s*`]*(?:(?:file ?name|file|path)\b[:\s*`]+)?({_PATH})"
+    r"[\s*`:=-]*(?:\([^()]*\)[\s*:]*)?",
+    re.I,
+)
+_QUOTED = re.compile(rf"(?:`|\*\*)({_PATH})(?:`|\*\*)")
+_IN_FENCE = re.compile(rf"""(?:^|[\s:=])["']?({_PATH})["']?$""")
+_COMMENT = re.compile(rf"\s*(?:#|//)\s*(?:(?:file ?name|file|path):\s*)?({_PATH})\s*", re.I)
+_HEADING = re.compile(rf"^# file: ({_PATH})[ \t]*\n", re.M)
+_PYTHON = ("python", "py", "python3")
+_NOT_FILES = ("console", "output", "diff", "patch", "pycon", "shell-session")
+_SHELLS = ("bash", "sh", "shell", "zsh")
+_PROGRAM = re.compile(r"^(?:def|class|async def) \w", re.M)
+
+
+def files_in(reply: str, only_program: str | None = None) -> dict[str, str]:
+    """The files of a reply. `only_program` takes a Python block that names no file."""
+    named: dict[str, str] = {}
+    unnamed = []
+    for before, info, body in _blocks(well_formed(strip_reasoning(reply))):
+        language = re.split(r"[\s:]", info.lower())[0]
+        if language in _NOT_FILES:
+            continue
+        if _HEADING.match(body):
+            parts = _HEADING.split(body)
+            named.update(zip(parts[1::2], parts[2::2], strict=True))
+        elif name := _name(before, info, language, body):
+            named[name] = body
+        elif language in (*_PYTHON, "") and _is_program(body, language):
+            unnamed.append(body)
+    files = {name.removeprefix("./"): body for name, body in named.items()}
+    if only_program and unnamed and not any(name.endswith(".py") for name in files):
+        files[only_program] = max(unnamed, key=len)
+    return {
+        name: body
+        for name, body in files.items()
+        if is_safe(name) and len(name) < 1000 and CACHES.isdisjoint(name.split("/"))
+    }
+
+
+def lay_over(files: Files, written: dict[str, str]) -> Files:
+    """The workspace with these files written. A file and a folder cannot share a name."""
+    files = dict(files)
+    for name, text in written.items():
+        for clash in _clashes(name, files):
+            del files[clash]
+        runs = name in files and files[name].mode == "executable"
+        files[name] = File(data=text.encode(), mode="executable" if runs else "file")
+    return dict(sorted(files.items()))
+
+
+def _clashes(name: str, names: Collection[str]) -> list[str]:
+    above = parents(name)
+    return [old for old in names if old.rstrip("/") in above or old.startswith(name + "/")]
+
+
+def _is_program(body: str, language: str) -> bool:
+    return bool(_PROGRAM.search(body)) or (bool(language) and "import " in body)
+
+
+def _name(before: str, info: str, language: str, body: str) -> str | None:
+    stated = _IN_FENCE.search(info) or _ALONE.fullmatch(before)
+    stated = stated or _COMMENT.fullmatch(body.partition("\n")[0][:300])
+    if stated:
+        is_command = language in _SHELLS and stated[1].endswith(".py")
+        return None if is_command else stated[1]
+    # "Here is `a.py`:" names a file, but "Run `a.py`:" above a command or its output does not.
+    mentioned = set(_QUOTED.findall(before))
+    if language in _PYTHON:
+        mentioned = {name for name in mentioned if name.endswith(".py")}
+        uses_it = any(_imports(body, name) for name in mentioned)
+        return mentioned.pop() if len(mentioned) == 1 and not uses_it else None
+    fitting = [name for name in mentioned if language and name.endswith("." + language)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _imports(body: str, name: str) -> bool:
+    module = re.escape(".".join(PurePosixPath(name).with_suffix("").parts))
+    return bool(re.search(rf"^(?:from|import) {module}(?![\w.])", body, re.M))
+
+
+def _blocks(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each closed block: the line before it, its info string and its body."""
+    before = ""
+    lines = iter(text.replace("\r\n", "\n").split("\n"))
+    for line in lines:
+        if not (fence := _FENCE.fullmatch(line[:300])):
+            before = line.strip()[-300:] or before
+            continue
+        indent, marks, info = fence.groups()
+        body: list[str] = []
+        depth = 1
+        for inner in lines:
+            found = _FENCE.fullmatch(inner[:300])
+            if found and found[2].startswith(marks) and len(found[1]) < len(indent) + 4:
+                # A README inside the block has blocks of its own.
+                depth += 1 if found[3] else -1
+            if not depth:
+                yield before, info, "".join(body)
+                break
+            body.append(inner.removeprefix(indent) + "\n")
+        before = ""

@@ -1,0 +1,139 @@
+"""The tester of workspace tasks."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from vibesim.core.model import Ledger
+from vibesim.core.results import Example, Observation, Verdict
+from vibesim.core.round import Answer, Files, Reply
+from vibesim.core.seats import Resources
+from vibesim.core.seeds import digest
+from vibesim.core.task import Excluded, Task
+from vibesim.core.tester_settings import TesterSettings
+from vibesim.core.text import count
+from vibesim.files.folder import as_text, from_texts
+from vibesim.tasks.workspace import Project, Suite
+from vibesim.testers.workspace.contained import Bench, describe
+from vibesim.testers.workspace.reply import files_in, lay_over
+
+_REMEMBERED = 256
+
+
+class Ran(NamedTuple):
+    suite: Suite
+    name: str
+    example: Example
+
+    @property
+    def passed(self) -> bool:
+        return self.example.status == "passed"
+
+
+class WorkspaceTester:
+    def __init__(self, settings: TesterSettings, resources: Resources) -> None:
+        self._bench = Bench(settings, resources.private)
+        self._known: OrderedDict[str, list[Ran]] = OrderedDict()
+
+    def guards(self) -> dict[str, bool]:
+        return self._bench.guards
+
+    async def prepare(self, task: Task, ledger: Ledger) -> Task | Excluded:
+        """The tests that count are those that the reference runs, and it must pass them all."""
+        project = Project.model_validate(task.grading)
+        ran = await self._run(project, from_texts(project.reference))
+        ran = [test for test in ran if test.example.status != "not_run"]
+        if failed := next((test for test in ran if not test.passed), None):
+            reason = f"its reference fails {failed.name}: {failed.example.error}"
+            return Excluded(id=task.id, reason=reason)
+        suites = tuple(
+            suite.but(tests=tuple(test.name for test in ran if test.suite.path == suite.path))
+            for suite in project.suites
+        )
+        if empty := next((suite for suite in suites if not suite.tests), None):
+            return Excluded(id=task.id, reason=f"every test in {empty.path} is skipped")
+        project = project.but(suites=suites)
+        untouched = await self._run(project, from_texts(task.files))
+        if all(test.passed for test in untouched if test.suite.stage == 0):
+            return Excluded(id=task.id, reason="its starting files do what is asked already")
+        return task.but(grading=project.model_dump(mode="json"))
+
+    def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
+        files = reply.files
+        if files is None:
+            standing = previous.files if previous and previous.files else from_texts(task.files)
+            programs = [name for name in standing if name.endswith(".py")]
+            written = files_in(reply.text, programs[0] if len(programs) == 1 else None)
+            if not written:
+                return None
+            files = lay_over(standing, written)
+        elif previous is None and files == from_texts(task.files):
+            return None
+        return Answer(text=as_text(files), files=files)
+
+    async def test(self, task: Task, answer: Answer | None) -> tuple[Observation, Verdict]:
+        """`task.later` holds what was asked so far. The verdict is over the final suite."""
+        files = answer.files if answer and answer.files is not None else from_texts(task.files)
+        ran = await self._run(Project.model_validate(task.grading), files)
+        asked = [test for test in ran if test.suite.stage <= len(task.later)]
+        verdict = Verdict.of(
+            [test.example.status for test in ran if test.suite.public],
+            [test.example.status for test in ran if not test.suite.public],
+        )
+        scores = {"asked": float(_rate(asked) == 1), "asked_rate": _rate(asked)}
+        if earlier := [test for test in asked if test.suite.stage < len(task.later)]:
+            scores["earlier_rate"] = _rate(earlier)
+        shown = [test.example for test in asked if test.suite.public]
+        return Observation.of(shown), verdict.but(
+            status=verdict.status if answer else "no_answer",
+            scores=scores,
+            notes=_notes(asked, len(task.later)),
+        )
+
+    async def probe(self, task: Task, answer: Answer, inputs: Sequence[str]) -> Sequence[Example]:
+        return await self._bench.probe(inputs, answer.files or {}) if inputs else ()
+
+    async def _run(self, project: Project, files: Files) -> list[Ran]:
+        """Public suites first, in a sandbox that holds no hidden test."""
+        contents = [(name, f.mode, sha256(f.data).hexdigest()) for name, f in files.items()]
+        key = digest(project.model_dump(mode="json"), sorted(contents))
+        if key in self._known:
+            self._known.move_to_end(key)
+            return self._known[key]
+        ran = []
+        for public in (True, False):
+            suites = [suite for suite in project.suites if suite.public == public]
+            found = await self._bench.run(project, suites, files)
+            for suite, results in zip(suites, found, strict=True):
+                ran += [Ran(suite, *result) for result in results.items()]
+        if all(suite.tests for suite in project.suites):
+            # A program cannot dodge a test that the reference ran by skipping it.
+            ran = [_failed(test) if test.example.status == "not_run" else test for test in ran]
+        self._known[key] = ran
+        if len(self._known) > _REMEMBERED:
+            self._known.popitem(last=False)
+        return ran
+
+
+def _rate(tests: Sequence[Ran]) -> float:
+    return sum(test.passed for test in tests) / len(tests)
+
+
+def _failed(test: Ran) -> Ran:
+    return test._replace(example=test.example.but(status="failed"))
+
+
+def _notes(asked: Sequence[Ran], newest: int) -> tuple[str, ...]:
+    """For each requirement with a failing test, which ones fail."""
+    notes = []
+    for stage in range(newest + 1):
+        tests = [test for test in asked if test.suite.stage == stage]
+        if failing := [describe(test.name) for test in tests if not test.passed]:
+            what = f"requirement {stage}" if stage else "the first request"
+            names = "; ".join(failing[:3]) + ("; ..." if len(failing) > 3 else "")
+            notes.append(
+                f"{'Asked earlier' if stage < newest else 'Asked last'}, {what} fails "
+                f"{len(failing)} of {count(len(tests), 'test')}: {names}"
+            )
+    return tuple(notes)

@@ -1,0 +1,137 @@
+"""A person at the terminal as the user. They see a round through a level's own Sight."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+from pydantic import Field
+
+from vibesim.core.model import Ledger
+from vibesim.core.results import Example
+from vibesim.core.round import Identity, Reaction
+from vibesim.core.seats import Program, Resources, SeatSettings, View
+from vibesim.core.task import Brief
+from vibesim.core.text import printable, well_formed
+from vibesim.users.sight import LEVELS, Sight
+
+_BLOCK = '"""'
+
+
+class HumanUser:
+    class Settings(SeatSettings):
+        level: int = Field(default=3, ge=1, le=6)
+        """The level whose view of each round the person gets."""
+        sees: Sight | None = None
+        """A view in place of that level's usual one."""
+
+    def __init__(self, settings: Settings, resources: Resources) -> None:
+        self._level = settings.level
+        self._sight = settings.sees or LEVELS[settings.level]
+        self._last_shown = ""
+        # With it, `input` can edit a line and recall earlier ones.
+        with suppress(ImportError):
+            import readline  # noqa: F401
+
+    def draw(self, seed: int) -> Identity:
+        return Identity(level=self._level)
+
+    async def open(self, brief: Brief, identity: Identity, ledger: Ledger) -> Reaction:
+        self._last_shown = ""
+        self._show_task(brief)
+        _show(f"Ask for it in your own words. For several lines, start and end with {_BLOCK}.")
+        return Reaction(message=await _message())
+
+    async def react(self, view: View, program: Program, ledger: Ledger) -> Reaction:
+        self._show_task(view.brief)
+        _show(f"--- Round {view.current.number} ---")
+        _show(self._sight.shown(view.brief, view.current))
+        probes = await self._try(program)
+        rating = await _rating()
+        would_stop = await _yes("Would you stop here? [y/N] ")
+        if would_stop:
+            _show("Noted. The chain still runs to its full length.")
+        return Reaction(
+            message=await _message(),
+            rating=rating,
+            would_stop=would_stop,
+            probes=tuple(probes),
+            seen=self._sight.shown(view.brief, view.current, probes),
+        )
+
+    def _show_task(self, brief: Brief) -> None:
+        """At the start, after a resume, and whenever a later requirement has joined it."""
+        wish = self._sight.task(brief)
+        if self._last_shown and wish.startswith(self._last_shown):
+            if more := wish.removeprefix(self._last_shown).strip():
+                _show(f"You now also want this, and the developer has been told:\n{more}")
+        else:
+            _show(f"=== What you want ===\n{wish}")
+        self._last_shown = wish
+
+    async def _try(self, program: Program) -> Sequence[Example]:
+        if not program.runnable or self._sight.tests in ("nothing", "count"):
+            return ()
+        inputs: list[str] = []
+        while len(inputs) < self._sight.probes:
+            left = self._sight.probes - len(inputs)
+            if not (typed := (await _ask(f"An input to try ({left} left, Enter for none): "))):
+                break
+            inputs.append(typed)
+        probes = await program.probe(inputs) if inputs else ()
+        if probes:
+            _show(self._sight.tried(probes))
+        return probes
+
+
+def _show(text: str) -> None:
+    print(printable(text), end="\n\n", flush=True)
+
+
+async def _rating() -> int | None:
+    while typed := (await _ask("Your rating, 1 to 10 (Enter for none): ")).strip():
+        if typed in map(str, range(1, 11)):
+            return int(typed)
+    return None
+
+
+async def _yes(question: str) -> bool:
+    while (typed := (await _ask(question)).strip().lower()) not in ("", "n", "no", "y", "yes"):
+        pass
+    return typed.startswith("y")
+
+
+async def _message() -> str:
+    message = ""
+    while not message:
+        message = (await _ask("Your message: ")).strip()
+        if message == _BLOCK:
+            lines = []
+            while (line := await _ask("")).strip() != _BLOCK:
+                lines.append(line)
+            message = "\n".join(lines).strip()
+    _show("\nThe developer is working...")
+    return message
+
+
+async def _ask(prompt: str) -> str:
+    """It holds up the event loop: a thread that waited for a line could not be stopped."""
+    is_main = threading.current_thread() is threading.main_thread()
+    # asyncio's own handler would put Ctrl-C off until the line is finished.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler) if is_main else None
+    try:
+        with suppress(EOFError, KeyboardInterrupt):
+            return well_formed(input(prompt))
+    finally:
+        if is_main:
+            signal.signal(signal.SIGINT, handler)
+    await _leave()
+
+
+async def _leave() -> NoReturn:
+    """Stop the run as Ctrl-C does, so that leaving is not recorded as a failure."""
+    signal.raise_signal(signal.SIGINT)
+    await asyncio.sleep(5)
+    raise KeyboardInterrupt
