@@ -3,6 +3,10 @@
 from typing import Any, Protocol
 
 
+class WorkerLost(Exception):
+    """A step gave nothing back, since its worker died. Other steps may still work."""
+
+
 class Executor(Protocol):
     async def call(self, method: str, *arguments: Any) -> Any:
         """Await a worker's method. Workers keep no state, so any of them will do."""

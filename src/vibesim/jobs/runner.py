@@ -13,6 +13,7 @@ from vibesim.core.text import clip
 from vibesim.core.usage import Failure
 from vibesim.jobs.attempt import Attempt
 from vibesim.jobs.budget import Budget, BudgetReached, Purse
+from vibesim.jobs.executor import WorkerLost
 from vibesim.jobs.progress import Progress
 from vibesim.store.writer import Writer
 
@@ -96,6 +97,8 @@ class Runner:
         result: Attempt[T] = Attempt()
         try:
             result = await work(retries)
+        except WorkerLost as lost:
+            result.failure = Failure(kind="internal", message=str(lost))
         finally:
             self.purse.settle(result.calls)
         with self.store.transaction():
