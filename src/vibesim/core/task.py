@@ -6,7 +6,10 @@ from vibesim.core.record import Record
 
 
 class Test(Record):
-    """One test: `args` and `expected`, `stdin` and `stdout`, or `code`."""
+    """One test: `args` and `expected`, `stdin` and `stdout`, or `code`.
+
+    `args` and `expected` are written as core/values.py encodes them.
+    """
 
     __test__ = False
 
@@ -15,6 +18,14 @@ class Test(Record):
     stdin: str | None = None
     stdout: str | None = None
     code: str | None = None
+    case: str | None = None
+    """The unittest method to run, as Class.method. `code` then only shows it."""
+    digest: str | None = None
+    """Stands for an expected value that is too large to store."""
+    seconds: float | None = None
+    """A longer time limit, where the reference itself is slow."""
+    proposed: bool = False
+    """Whether a model proposed the input."""
 
 
 class Brief(Record):

@@ -9,6 +9,12 @@ PACKS = Path(__file__).parent / "packs"
 # The first that recognises a row reads it.
 FORMATS: tuple[str, ...] = (
     # Code
+    "own_format",
+    "evalplus",
+    "bigcodebench",
+    "humaneval",
+    "mbpp",
+    "livecodebench",
     # Beyond code
     "plans.trip",
     "plans.meeting",

@@ -1,0 +1,36 @@
+"""How a code task is graded. A loader puts these in `Task.grading`, and the tester reads them."""
+
+from typing import Any, Literal
+
+from vibesim.core.record import Record
+
+Comparison = Literal["json", "python", "evalplus", "livecodebench"]
+Oracle = Literal["set", "not_none", "root", "pyramid", "padded_digits", "or_zero", "anything"]
+
+
+class CodeRules(Record):
+    compare: Comparison = "json"
+    """`json` forgives what JSON cannot say, such as a tuple. The others are datasets' rules."""
+    tolerance: float | None = None
+    """The absolute error allowed in a float."""
+    oracle: Oracle | None = None
+    """For the few tasks that have more than one right answer."""
+    compute: bool = False
+    """Whether the expected values have yet to be taken from the reference."""
+    seconds: float = 2
+    """CPU time for one test."""
+    budget: float = 60
+    """CPU time for all the public tests, and again for all the hidden ones."""
+    stub: str = ""
+    """The code that a completion goes on from: imports, helpers and the function's header."""
+    prelude: str = ""
+    """Runs before the answer, in its module."""
+    setup: str = ""
+    """Runs after the answer and before `code` tests, public and hidden."""
+    module: str = "solution"
+    """The answer's `__name__`, unless it is run as a program."""
+    contract: str = ""
+    """A version of the reference that refuses invalid inputs, to sift proposed ones."""
+
+    def as_grading(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True)

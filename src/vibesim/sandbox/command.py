@@ -1,0 +1,178 @@
+"""Any command under the guards: a test suite, or an agent."""
+
+import asyncio
+import os
+import shutil
+import signal
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from vibesim.core.errors import Fault
+from vibesim.sandbox import boot
+
+_LONGEST_LINE = 64 * 2**20
+
+
+@dataclass(frozen=True)
+class Access:
+    """What a command may reach, beyond the system's folders, Python and a temporary folder.
+
+    Of two paths that hold one another the inner one decides, so a workspace can lie inside a run.
+    """
+
+    writable: Sequence[Path] = ()
+    """The working folder is always writable."""
+    readable: Sequence[Path] = ()
+    private: Sequence[Path] = ()
+    """The user's home, vibesim's cache and its built-in tasks are always private."""
+    network: bool = False
+    env: Mapping[str, str] = field(default_factory=dict)
+    """Added to a fixed few. HOME and TMPDIR default to the temporary folder."""
+    memory_mb: int | None = 4096
+    """For each process."""
+    cpu_seconds: float | None = None
+    """For each process. One that runs out is killed."""
+    processes: int = 512
+    file_mb: int = 1024
+    python: str | None = None
+    """The Python that sets up the guards, whose own files and libraries are readable."""
+    wrap: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Contained:
+    """A running command."""
+
+    stdin: asyncio.StreamWriter
+    stdout: asyncio.StreamReader
+    stderr: asyncio.StreamReader
+    guards: dict[str, bool]
+    scratch: str
+    """Its temporary folder."""
+    _process: asyncio.subprocess.Process
+
+    async def wait(self) -> int:
+        """The exit status; 128 + n after signal n. By then all that it started has ended too."""
+        status = await self._process.wait()
+        return status if status >= 0 else 128 - status
+
+    def kill(self) -> None:
+        """End the command and all that it started."""
+        _end(self._process)
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    """128 + n after signal n, and 127 if there is no such program."""
+    stdout: str
+    stderr: str
+    timed_out: bool
+    guards: dict[str, bool]
+    scratch: str
+
+
+@asynccontextmanager
+async def start_contained(
+    command: Sequence[str], cwd: Path, access: Access
+) -> AsyncIterator[Contained]:
+    """Start a command. Leaving the block ends it. Raises Fault if the guards cannot be set up."""
+    env = {**boot.ENVIRONMENT, "PATH": os.environ.get("PATH", os.defpath), **access.env}
+    program = shutil.which(command[0], path=env["PATH"])
+    rules = {
+        "graded": False,
+        "command": list(command),
+        "cwd": str(cwd.resolve()),
+        "env": env,
+        "network": access.network,
+        "readable": [str(Path(path).absolute()) for path in (*access.readable, program) if path],
+        "writable": [str(path.resolve()) for path in (cwd, *access.writable)],
+        "private": boot.private_paths(access.private),
+        "memory_mb": access.memory_mb,
+        "file_mb": access.file_mb,
+        "scratch_mb": 512,
+        "processes": access.processes,
+        "cpu_seconds": access.cpu_seconds,
+    }
+    start = boot.command(access.python, access.wrap)
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *start,
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.PIPE,
+            env=boot.environment(access.wrap),
+            limit=_LONGEST_LINE,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise Fault("sandbox", f'cannot run "{start[0]}": {error.strerror}.') from error
+    assert process.stdin and process.stdout and process.stderr
+    try:
+        process.stdin.write(boot.first_message("launcher", rules))
+        line = await process.stdout.readline()
+        complaint = b"" if line else await process.stderr.read()
+        hello = boot.greeting(line, complaint.decode(errors="replace"))
+        yield Contained(
+            process.stdin,
+            process.stdout,
+            process.stderr,
+            hello["guards"],
+            hello["scratch"],
+            process,
+        )
+    finally:
+        _end(process)
+        process.stdin.close()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(process.wait(), 10)
+
+
+def _end(process: asyncio.subprocess.Process) -> None:
+    if process.returncode is None:
+        # The whole group, since a wrapper may stand between us and the supervisor.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGTERM)
+
+
+async def run_contained(
+    command: Sequence[str],
+    cwd: Path,
+    access: Access,
+    *,
+    stdin: str = "",
+    seconds: float | None = None,
+    most_output: int = 2**20,
+) -> Finished:
+    """Run a command to its end, or for `seconds` by the clock. Long output loses its middle."""
+    async with start_contained(command, cwd, access) as running:
+        running.stdin.write(stdin.encode(errors="replace"))
+        running.stdin.close()
+        streams = (running.stdout, running.stderr)
+        reading = asyncio.gather(*(_read_ends(stream, most_output) for stream in streams))
+        timed_out = False
+        try:
+            try:
+                await asyncio.wait_for(running.wait(), seconds)
+            except TimeoutError:
+                timed_out = True
+                running.kill()
+            stdout, stderr = await reading
+        finally:
+            reading.cancel()
+        status = await running.wait()
+    return Finished(status, stdout, stderr, timed_out, running.guards, running.scratch)
+
+
+async def _read_ends(stream: asyncio.StreamReader, most: int) -> str:
+    kept, cut = bytearray(), False
+    while chunk := await stream.read(2**16):
+        kept += chunk
+        if len(kept) > most:
+            del kept[most // 2 : len(kept) - most // 2]
+            cut = True
+    if cut:
+        kept[most // 2 : most // 2] = b"\n[...]\n"
+    return kept.decode(errors="replace")

@@ -1,0 +1,56 @@
+"""Runs one command under the guards, and ends all that it started when it ends."""
+
+from __future__ import annotations
+
+import json
+import os
+import select
+import signal
+from typing import Any, NoReturn
+
+from vibesim.sandbox.inside.cell import Cell, exit_status
+
+
+def main(rules: dict[str, Any]) -> NoReturn:
+    cell = Cell(rules)
+    woken, wake = os.pipe()
+    os.set_blocking(wake, False)
+    signal.set_wakeup_fd(wake)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    child = os.fork()
+    if child == 0:
+        _become_command(cell, rules)
+    os.close(0)
+    status = _wait(child, woken)
+    cell.sweep(child)
+    cell.leave(status)
+
+
+def _become_command(cell: Cell, rules: dict[str, Any]) -> NoReturn:
+    command = rules["command"]
+    os.chdir(rules["cwd"])
+    cell.lock()
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    environment = {"HOME": cell.scratch, "TMPDIR": cell.scratch, **rules["env"]}
+    os.write(1, json.dumps({"guards": cell.guards, "scratch": cell.scratch}).encode() + b"\n")
+    try:
+        os.execvpe(command[0], command, environment)
+    except OSError as error:
+        os.write(2, os.fsencode(f"{command[0]}: {error.strerror}\n"))
+    os._exit(127 if not os.path.exists(command[0]) else 126)
+
+
+def _wait(child: int, woken: int) -> int:
+    events = select.poll()
+    events.register(woken, select.POLLIN)
+    # Our output reports an error once nobody reads it: vibesim is gone, even if by kill -9.
+    events.register(1, 0)
+    while True:
+        pid, status = os.waitpid(-1, os.WNOHANG)
+        if pid == child:
+            return exit_status(status)
+        if pid == 0:
+            if any(descriptor == 1 for descriptor, _ in events.poll()):
+                return 128 + signal.SIGHUP
+            os.read(woken, 4096)

@@ -1,0 +1,140 @@
+"""The stretches of a reply that may be code."""
+
+import ast
+import re
+import textwrap
+from dataclasses import dataclass
+
+from vibesim.core.source import parse
+
+_OPEN = re.compile(
+    r"^(?P<before>[^`]*?)(?P<fence>`{3,}|~{3,})[ \t]*(?P<tag>[\w+#.-]*)(?P<rest>[^`]*)$"
+)
+_CLOSE = re.compile(r"^(?P<before>[^`]*?)(?P<fence>`{3,}|~{3,})(?P<after>|\s[^`]*|[.,]\s*)$")
+_ONE_LINE = re.compile(r"```(?:python3? )?([^`\n]+)```")
+_TAGGED = re.compile(r"(?im)^[ \t]*(?:\[/?python\]|</?(?:code|answer|solution|pre)>)[ \t]*$")
+_PYTHON = re.compile(r"(?i)|py|python[\d.]*|py3|ipython")
+_STARTS_CODE = re.compile(
+    r"(?:async +)?def +\w+ *\(|class +\w+ *[(:]|@\w|import \w|from [\w.]+ import"
+)
+_GOES_ON = re.compile(r"\s|$|#|(?:else|elif|except|finally)\b|[)\]}]")
+_LEAD_IN = re.compile(r"^[^\s#][^\n]*?[:.] +(?=def \w+\(.*\).*:[ \t]*$)", re.M)
+_LONGEST_STATEMENT = 60
+
+
+@dataclass(frozen=True)
+class Block:
+    text: str
+    tag: str | None
+    """Empty for a fence with no language, and None for the text outside the fences."""
+
+    @property
+    def may_be_python(self) -> bool:
+        return self.tag is not None and bool(_PYTHON.fullmatch(self.tag))
+
+
+def blocks(reply: str) -> list[Block]:
+    found: list[Block] = []
+    lines: list[str] = []
+    fence, tag = "", None
+    for line in _TAGGED.sub("```", reply).split("\n"):
+        marked = "```" in line or "~~~" in line
+        if marked and fence and _in_string(lines) and _string_ends(reply, lines):
+            marked = False
+        closing = _CLOSE.match(line) if marked and fence else None
+        opening = _OPEN.match(line) if marked else None
+        if closing and closing["fence"].startswith(fence) and not _is_code_with_fence(closing):
+            found.append(Block("\n".join([*lines, closing["before"]]), tag))
+            lines, fence, tag = [], "", None
+        elif opening and _opens(opening, fence):
+            found.append(Block("\n".join([*lines, opening["before"]]), tag))
+            lines, fence, tag = [], opening["fence"], opening["tag"]
+            if _STARTS_CODE.match(code := line[opening.start("tag") :]):
+                lines, tag = [code], ""
+            elif _STARTS_CODE.match(opening["rest"].strip()):
+                lines = [opening["rest"].strip()]
+        elif marked and not fence and (inline := _ONE_LINE.search(line)):
+            found.append(Block(inline[1], ""))
+        else:
+            lines.append(line)
+    found.append(Block("\n".join(lines), tag))
+    return [
+        Block(block.text.strip("\n").rstrip(), block.tag) for block in found if block.text.strip()
+    ]
+
+
+def _opens(opening: re.Match[str], fence: str) -> bool:
+    if _is_code_with_fence(opening):
+        return False
+    # Inside a block, a fence with a language means that the block was never closed.
+    return not fence or bool(opening["tag"] and opening["fence"] == fence)
+
+
+def _is_code_with_fence(found: re.Match[str]) -> bool:
+    before = found["before"]
+    if found["fence"][0] == "~":
+        return bool(before.strip())
+    return before.rstrip()[-1:] in ("'", '"') and before.count(before.rstrip()[-1]) % 2 == 1
+
+
+def _in_string(lines: list[str]) -> bool:
+    return sum(line.count('"""') + line.count("'''") for line in lines) % 2 == 1
+
+
+def _string_ends(reply: str, lines: list[str]) -> bool:
+    """Whether a docstring that is open here is ever closed, so that a fence in it is only text."""
+    rest = reply.partition("\n".join(lines))[2]
+    return (rest.count('"""') + rest.count("'''")) % 2 == 1
+
+
+def without_prose(text: str) -> str:
+    """The statements amid other words. A broken definition stays: its error is the answer's."""
+    text = _LEAD_IN.sub("", text)
+    if (start := re.search(r"^[ \t]*(?:def|class|import|from) ", text, re.M)) and (
+        indent := re.match(r"[ \t]*", start[0])[0]  # type: ignore[index]
+    ):
+        rest = text[start.start() :]
+        # A reply often starts with one stray space; Markdown indents the whole of its code.
+        first, _, others = rest.partition("\n")
+        stray = len(indent) == 1 and not re.match(r"\n*( {5}| \S)", others)
+        rest = f"{first.lstrip()}\n{others}" if stray else re.sub(rf"(?m)^{indent}", "", rest)
+        text = text[: start.start()] + rest
+    chunks = _chunks(text)
+    kept: list[str] = []
+    at = 0
+    while at < len(chunks):
+        chunk = chunks[at]
+        may_go_on = chunk.startswith("@") or re.search(r"\"\"\"|'''|[(\[{\\,]\s*$", chunk)
+        sizes = range(1, min(_LONGEST_STATEMENT, len(chunks) - at) + 1 if may_go_on else 2)
+        joined = ("\n".join(chunks[at : at + size]) for size in sizes)
+        size, tree = next(
+            ((n, t) for n, part in enumerate(joined, 1) if (t := parse(part))), (1, None)
+        )
+        if _is_code(tree) if tree else _STARTS_CODE.match(chunk) and not _is_sentence(chunk):
+            kept += chunks[at : at + size]
+        at += size
+    return textwrap.dedent("\n".join(kept)).strip("\n").rstrip()
+
+
+def _chunks(text: str) -> list[str]:
+    """Each line that starts at the margin, with the lines that hang from it."""
+    chunks: list[list[str]] = []
+    for line in text.split("\n"):
+        if chunks and _GOES_ON.match(line):
+            chunks[-1].append(line)
+        else:
+            chunks.append([line])
+    return ["\n".join(chunk) for chunk in chunks]
+
+
+def _is_sentence(chunk: str) -> bool:
+    return chunk.startswith(("import", "from", "@")) and len(chunk.split("\n")[0].split()) > 6
+
+
+def _is_code(tree: ast.Module) -> bool:
+    """Some words are Python by chance: "Done", "Output: 3"."""
+    return any(
+        not (isinstance(statement, ast.AnnAssign) and statement.value is None)
+        and not (isinstance(statement, ast.Expr) and not isinstance(statement.value, ast.Call))
+        for statement in tree.body
+    )

@@ -1,0 +1,103 @@
+"""Running inputs as a user typed them, however loosely."""
+
+import ast
+import builtins
+import re
+from collections.abc import Sequence
+
+from vibesim.core.results import Example, Status
+from vibesim.core.source import parse
+from vibesim.core.task import Test
+from vibesim.core.text import clip
+from vibesim.core.values import to_json
+from vibesim.sandbox.inside import lines
+from vibesim.sandbox.workers import Worker
+from vibesim.testers.programs import examples
+from vibesim.testers.programs.plan import Plan
+from vibesim.testers.programs.suite import job_for, request_line, run_lines
+
+_LONGEST, _MOST = 2000, 10
+_STATUSES: dict[bytes, Status] = {
+    lines.VALUE: "passed",
+    lines.OUTPUT: "passed",
+    lines.TIMEOUT: "timeout",
+    lines.MEMORY: "memory",
+}
+_DECORATION = re.compile(r"^\s*(?:```\w*|>>>|[-*] |\d+[.)] |assert\b|input:)\s*|```\s*$", re.I)
+_JSON_WORDS = {"true": True, "false": False, "null": None}
+
+
+def run(worker: Worker, plan: Plan, code: str, inputs: Sequence[str]) -> list[Example]:
+    """An example for each input that makes sense. `passed` says only that it gave a result."""
+    prepared = [found for text in inputs[:_MOST] if (found := _prepared(str(text), plan))]
+    job = job_for(code, plan.task.entry_point, plan.rules)
+    results = run_lines(worker, job, [line for _, line in prepared], detail=True)
+    scratch = worker.hello["scratch"]
+    return [
+        examples.example(_STATUSES.get(result.mark, "error"), tried, None, result, scratch)
+        for (tried, _), result in zip(prepared, results, strict=False)
+    ]
+
+
+def _prepared(text: str, plan: Plan) -> tuple[str, bytes] | None:
+    entry_point, seconds = plan.task.entry_point, plan.rules.seconds
+    if plan.is_program:
+        typed = re.sub(r"^```\w*\n|\n?```$", "", text[:_LONGEST].strip("\n"))
+        # A model that writes JSON by hand often escapes its line breaks twice.
+        typed = typed if "\n" in typed else typed.replace("\\n", "\n")
+        test = Test(stdin=typed.rstrip("\n") + "\n")
+        return examples.tried(test, None), request_line(test, seconds)
+    call = as_call(text, entry_point)
+    if call is None:
+        return None
+    owner, source = (entry_point or "").rpartition(".")[0], ast.unparse(call)
+    expression = to_json(f"{owner}().{source}" if owner else source).encode()
+    return clip(source, 600), b"%s%g %s" % (lines.EXPRESSION, seconds, expression)
+
+
+def as_call(text: str, entry_point: str | None) -> ast.expr | None:
+    """The call that was meant: a whole one, one amid words, or just its arguments."""
+    text = _DECORATION.sub("", text[:_LONGEST]).strip().strip("`").strip()
+    name = (entry_point or "").rpartition(".")[2]
+    if not name:
+        return _parse(text)
+    if found := re.search(rf"(?<![\w]){re.escape(name)}\s*\(", text):
+        rest = text[found.start() :]
+        # The first bracket that closes the call, since a result or a comment often follows.
+        ends = (at + 1 for at, letter in enumerate(rest) if letter == ")")
+        call = next(filter(None, (_parse(rest[:end]) for end in ends)), None)
+    else:
+        call = _parse(f"{name}({text})") if text else None
+    if isinstance(call, ast.Call) and len(call.args) == 1 and isinstance(call.args[0], ast.Call):
+        # The function was called by another name.
+        inner = call.args[0]
+        if not found and isinstance(inner.func, ast.Name) and not hasattr(builtins, inner.func.id):
+            call = ast.Call(call.func, inner.args, inner.keywords)
+    return call if isinstance(call, ast.Call) and not _has_stray_words(call) else None
+
+
+def _has_stray_words(call: ast.Call) -> bool:
+    given = [*call.args, *(keyword.value for keyword in call.keywords)]
+    nodes = [node for part in given for node in ast.walk(part)]
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    known = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    known |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    known |= {getattr(call.func, "id", "")}
+    return any(name.id not in known and not hasattr(builtins, name.id) for name in names)
+
+
+class _JsonWords(ast.NodeTransformer):
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return ast.Constant(_JSON_WORDS[node.id]) if node.id in _JSON_WORDS else node
+
+
+def _parse(text: str) -> ast.expr | None:
+    tree = parse(text)
+    if tree is None or len(tree.body) != 1 or not isinstance(tree.body[0], ast.Expr):
+        return None
+    try:
+        found: ast.expr = _JsonWords().visit(tree.body[0].value)
+        ast.unparse(found)
+    except (RecursionError, ValueError):
+        return None
+    return found
