@@ -50,7 +50,8 @@ class Row:
     def text(self, name: str, *, required: bool = True) -> str | None:
         value = self.values.get(name)
         if value is None or _is_nan(value) or (value == "" and self.delimiter and not required):
-            return self._absent(name, required)
+            self._may_lack(name, required)
+            return None
         if isinstance(value, str):
             return well_formed(value)
         if isinstance(value, bool | list | dict | bytes):
@@ -63,7 +64,10 @@ class Row:
     def identifier(self, name: str, *, required: bool) -> str | None: ...
     def identifier(self, name: str, *, required: bool = True) -> str | None:
         """Text that names something, such as a task: never blank, and with no space around it."""
-        return (self.text(name, required=False) or "").strip() or self._absent(name, required)
+        text = (self.text(name, required=False) or "").strip()
+        if not text:
+            self._may_lack(name, required)
+        return text or None
 
     @overload
     def number(self, name: str, *, required: Literal[True] = True) -> float: ...
@@ -72,7 +76,8 @@ class Row:
     def number(self, name: str, *, required: bool = True) -> float | None:
         word = self._word(name)
         if word is None:
-            return self._absent(name, required)
+            self._may_lack(name, required)
+            return None
         digits = word.removesuffix("%").rstrip().replace("\u2212", "-")
         if not _NUMBER.fullmatch(digits):
             raise self._wrong(name, "a number")
@@ -107,7 +112,8 @@ class Row:
     def flag(self, name: str, *, required: bool = True) -> bool | None:
         word = self._word(name)
         if word is None:
-            return self._absent(name, required)
+            self._may_lack(name, required)
+            return None
         if word not in _FLAGS:
             raise self._wrong(name, "true or false")
         return _FLAGS[word]
@@ -116,16 +122,17 @@ class Row:
         """A list or an object, which a table holds as JSON in a cell."""
         value = self.values.get(name)
         if value is None or (isinstance(value, str) and not value.strip()):
-            return self._absent(name, required)
+            self._may_lack(name, required)
+            return None
         return parse_json(value, f'{self.place}: "{name}"') if isinstance(value, str) else value
 
     def _word(self, name: str) -> str | None:
         word = str(self.values.get(name)).strip().lower()
         return None if word in _NOTHING else word
 
-    def _absent(self, name: str, required: bool) -> Any:
+    def _may_lack(self, name: str, required: bool) -> None:
         if not required:
-            return None
+            return
         if name in self.values:
             raise self.error(f'"{name}" has no value. Fill it in, or remove the row.')
         hint = suggest(name, self.values)

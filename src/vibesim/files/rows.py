@@ -1,5 +1,6 @@
 """Rows from a file in any layout: JSONL, JSON, CSV, TSV, Parquet or YAML."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -14,6 +15,8 @@ from vibesim.files.text import numbered_lines, open_bytes, open_text
 
 __all__ = ["Row", "read_rows"]
 
+# A table's title can start with a bracket too, as in "[draft]".
+_JSON = re.compile(r'\s*(\{|\[\s*([{\[\]"]|$))')
 _folded = lru_cache(maxsize=1024)(fold)
 
 
@@ -51,7 +54,7 @@ def _text_rows(path: Path, known: Collection[str]) -> Iterator[Row]:
             if start[-1][1].strip() and not start[-1][1].lstrip().startswith(("#", "//")):
                 break
             start.extend(islice(lines, 1))
-        if start[-1][1].lstrip().startswith(("{", "[")):
+        if _JSON.match(start[-1][1]):
             yield from json_rows(chain(start[-1:], lines), path, known)
         else:
             yield from csv_rows(chain(start, lines), path, known)

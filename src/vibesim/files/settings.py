@@ -38,6 +38,7 @@ class Document:
     """None for an empty file."""
     name: str
     lines: Mapping[Location, int] = field(default_factory=dict)
+    spellings: Mapping[Location, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, data: Mapping[str, Any], name: str) -> Self:
@@ -61,7 +62,7 @@ class Document:
     def validate(self, model: type[Model], data: Any, loc: Location = ()) -> Model:
         """`data`, which stands at `loc` in the document, as a `model`."""
         try:
-            return model.model_validate(data)
+            checked = model.model_validate(data)
         except ValidationError as error:
             # A mistyped key also shows as a missing one, and each branch of a union fails apart.
             worst = max(
@@ -74,11 +75,27 @@ class Document:
             )
             at = (*loc, *_typed(worst, data))
             raise self.error(at, _explain(worst, model, at)) from None
+        self._refuse_guesses(data, checked, loc)
+        return checked
+
+    def _refuse_guesses(self, given: Any, taken: Any, at: Location) -> None:
+        """Pydantic would take true for 1, and the name 3.10 for "3.1"."""
+        if isinstance(given, bool) and type(taken) in (int, float):
+            wanted = _WANTED[type(taken).__name__]
+            raise self.error(at, f"{_subject(at)} is {json.dumps(given)}. Write {wanted}.")
+        if isinstance(taken, str) and at in self.spellings and not isinstance(given, str):
+            raise self.error(at, f"{self.spellings[at]} reads as a number. Put quotes around it.")
+        if isinstance(given, Mapping) and isinstance(taken, BaseModel | Mapping):
+            for key, value in dict(taken).items():
+                self._refuse_guesses(given.get(key), value, (*at, key))
+        elif isinstance(given, list) and isinstance(taken, list | tuple):
+            for index, pair in enumerate(zip(given, taken, strict=False)):
+                self._refuse_guesses(*pair, (*at, index))
 
 
 def read_yaml(path: Path) -> Document:
-    data, lines = parse_yaml(read_text(path, MOST_YAML), str(path))
-    return Document(data, str(path), lines)
+    data, lines, spellings = parse_yaml(read_text(path, MOST_YAML), str(path))
+    return Document(data, str(path), lines, spellings)
 
 
 def _typed(error: ErrorDetails, data: Any) -> Location:
@@ -99,13 +116,11 @@ def _explain(error: ErrorDetails, model: type[BaseModel], at: Location) -> str:
         return f'unknown key "{clip(key, 60)}". {suggest(key, _keys(model, error["loc"][:-1]))}'
     if kind == "missing":
         return f'the key "{error["loc"][-1]}" is missing. Add it.'
-    name = next((f'"{part}"' for part in reversed(at) if isinstance(part, str)), "the file")
     if kind in ("value_error", "assertion_error"):
         message = str(error.get("ctx", {}).get("error", error["msg"]))
         return message if message.endswith((".", "?")) else message + "."
-    subject = f"an item of {name}" if at and isinstance(at[-1], int) else name
     shown = clip(json.dumps(value, ensure_ascii=False, default=str, skipkeys=True), 60)
-    problem = f"{subject} is {'empty' if value is None else shown}."
+    problem = f"{_subject(at)} is {'empty' if value is None else shown}."
     if kind in ("literal_error", "enum"):
         choices = error["ctx"]["expected"].replace(" or ", ", ").split(", ")
         return f"{problem} {suggest(str(value), (choice.strip(chr(39)) for choice in choices))}"
@@ -114,6 +129,11 @@ def _explain(error: ErrorDetails, model: type[BaseModel], at: Location) -> str:
         return f"{problem} Write {_WANTED[family]}."
     rule = error["msg"].partition(" should ")[2].replace(" after validation", "")
     return f"{problem} It must {rule}." if rule else f"{problem} {error['msg']}."
+
+
+def _subject(at: Location) -> str:
+    name = next((f'"{part}"' for part in reversed(at) if isinstance(part, str)), "the file")
+    return f"an item of {name}" if at and isinstance(at[-1], int) else name
 
 
 def _keys(model: type[BaseModel], loc: Location) -> set[str]:

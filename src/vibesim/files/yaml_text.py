@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from vibesim.core.errors import InputError
+from vibesim.core.text import well_formed
 from vibesim.files.json_text import MOST_DEPTH
 
 Location = tuple[str | int, ...]
@@ -43,7 +44,7 @@ class _Composer(yaml.SafeLoader):
         # The scanner looks ahead in quadratic time, so it must stop before the composer would.
         if self.flow_level >= MOST_DEPTH:
             raise _Refused(self.line, f"nested more than {MOST_DEPTH} levels deep. Flatten it.")
-        super().fetch_flow_collection_start(token)  # type: ignore[no-untyped-call]
+        super().fetch_flow_collection_start(token)
 
 
 class _Refused(Exception):
@@ -52,12 +53,13 @@ class _Refused(Exception):
         self.line = line + 1
 
 
-def parse_yaml(text: str, name: str) -> tuple[Any, dict[Location, int]]:
-    """The data, and the line of each key and item in it."""
+def parse_yaml(text: str, name: str) -> tuple[Any, dict[Location, int], dict[Location, str]]:
+    """The data, the line of each key and item, and the numbers that would print otherwise."""
     builder = _Builder()
     try:
         node = yaml.compose(text, _Composer)
-        return (None if node is None else builder.build(node, ())), builder.lines
+        data = None if node is None else builder.build(node, ())
+        return data, builder.lines, builder.spellings
     except _Refused as error:
         raise InputError(f"{name}:{error.line}: {error}") from error
     except yaml.MarkedYAMLError as error:
@@ -72,6 +74,7 @@ def parse_yaml(text: str, name: str) -> tuple[Any, dict[Location, int]]:
 class _Builder:
     def __init__(self) -> None:
         self.lines: dict[Location, int] = {}
+        self.spellings: dict[Location, str] = {}
         self._values = 0
 
     def build(self, node: yaml.Node, at: Location) -> Any:
@@ -89,7 +92,12 @@ class _Builder:
         if isinstance(node, yaml.SequenceNode):
             return [self.build(item, (*at, index)) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
-            return node.value if node.style or node.tag == _TEXT_TAG else _plain(node.value)
+            if node.style or node.tag == _TEXT_TAG:
+                return well_formed(node.value)
+            value = _plain(node.value)
+            if isinstance(value, int | float) and str(value) != node.value:
+                self.spellings[at] = node.value
+            return value
         return self._mapping(node, at, 0)
 
     def _mapping(self, node: yaml.Node, at: Location, merges: int) -> dict[str, Any]:
@@ -99,7 +107,7 @@ class _Builder:
         if self._values > MOST_VALUES:
             raise _Refused(node.start_mark.line, f"over {MOST_VALUES:,} values. Make it smaller.")
         found: dict[str, Any] = {}
-        merged = []
+        merged: list[yaml.Node] = []
         for key, value in node.value:
             line = key.start_mark.line
             if not isinstance(key, yaml.ScalarNode):
@@ -110,7 +118,7 @@ class _Builder:
                 raise _Refused(line, f'the key "{key.value}" appears twice. Keep one.')
             else:
                 self.lines.setdefault((*at, key.value), line + 1)
-                found[key.value] = self.build(value, (*at, key.value))
+                found[well_formed(key.value)] = self.build(value, (*at, key.value))
         for other in merged:
             found = self._mapping(other, at, merges + 1) | found
         return found

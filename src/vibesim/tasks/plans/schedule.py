@@ -12,7 +12,6 @@ from vibesim.core.task import Task
 from vibesim.tasks.plans.clock import clock
 from vibesim.tasks.source import TaskSource
 
-ABOUT = "Generated work schedules at ten levels, from 3 to 12 jobs"
 LEVELS = range(1, 11)
 USUAL_COUNT = 100
 
@@ -43,7 +42,10 @@ class Workday(Record):
 
 
 class Generator:
-    """The levels take turns, so that any `limit` gives a spread and changes no task."""
+    """Work schedules made from a seed, at ten levels from 3 to 12 jobs
+
+    The levels take turns, so that any `limit` gives a spread and changes no task.
+    """
 
     def load(self, source: TaskSource, base: Path) -> Iterator[Task]:
         level = source.options.get("level")

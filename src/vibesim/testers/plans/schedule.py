@@ -25,7 +25,8 @@ class ScheduleTester(PlanTester):
     def check(self, task: Task, text: str) -> Checked:
         day = Workday.model_validate(task.grading)
         starts = _starts(day, text)
-        constraints, at_fault = {}, set()
+        constraints = {}
+        at_fault: set[str] = set()
         for rule, jobs, kept in _rules(day, starts):
             given = all(job in starts for job in jobs)
             constraints[rule] = given and kept

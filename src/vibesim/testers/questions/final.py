@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from vibesim.core.round import Answer, Reply
 
 _MARK = re.compile(
-    r"(?:^[ \t]*A:|####(?![ \t]*\d+\. +[A-Za-z])|\banswer[ \t]*(?:is\b(?: still\b)?:?|remains\b|:|=)"
+    r"(?:^[ \t]*A:|####(?![ \t]*\d+\. +[A-Za-z])"
+    r"|\banswer[ \t]*(?:is\b(?: still\b)?:?|remains\b|:|=)"
     r"|^[# \t]*(?:final )?answer[ \t]*$)\s{0,20}",
     re.I | re.M,
 )

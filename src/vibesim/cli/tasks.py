@@ -1,0 +1,53 @@
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from vibesim.cli.console import say
+from vibesim.core.text import count, printable
+
+app = typer.Typer(help="List tasks, and check your own.", no_args_is_help=True)
+
+_SOURCE = "A name, a file, a folder or module:Class."
+_PROMPT_WIDTH = 60
+
+
+@app.command("list")
+def list_(source: Annotated[str | None, typer.Argument(help=_SOURCE)] = None) -> None:
+    """Show the named sets of tasks, or the tasks in one source."""
+    from vibesim.api.tasks import list_tasks, named_sources
+
+    if source is None:
+        named = [(each.name, each.where, each.licence, each.about) for each in named_sources()]
+        _print([("NAME", "WHERE", "LICENCE", "WHAT"), *named])
+        return
+    tasks = [
+        (task.id, task.kind, " ".join(task.prompt.split())[:_PROMPT_WIDTH])
+        for task in list_tasks(source)
+    ]
+    _print([("ID", "KIND", "PROMPT"), *tasks])
+
+
+@app.command()
+def check(
+    source: Annotated[str, typer.Argument(help=_SOURCE)],
+    python: Annotated[str | None, typer.Option(help="The Python that runs the tests.")] = None,
+) -> None:
+    """Check that each task loads and that its reference passes its tests."""
+    from vibesim.api.tasks import check_tasks
+
+    checks = check_tasks(source, python=python)
+    _print([(each.id, each.result, " ".join(each.note.split())) for each in checks if each.note])
+    results = Counter(each.result for each in checks)
+    tally = ", ".join(f"{n:,} {result}" for result, n in results.most_common())
+    say(f"{count(len(checks), 'task')}: {tally}.")
+    if results["bad"] or results["fault"]:
+        raise typer.Exit(1)
+
+
+def _print(rows: Sequence[Sequence[str]]) -> None:
+    shown = [[printable(cell).replace("\n", "\\n") for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+    for row in shown:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
