@@ -128,6 +128,11 @@ def _fault(call: Call, message: str, given: Mapping[str, Any]) -> str | None:
         return "too long"
     if not given and _BROKEN_JSON.match(message):
         return "broken JSON"
+    return role_fault(message)
+
+
+def role_fault(message: str) -> str | None:
+    """What keeps a message from being a user's, if anything does."""
     if not message.strip(" \n\"'.`"):
         return "empty"
     if _REASONING.search(message):

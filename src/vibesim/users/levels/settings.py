@@ -32,6 +32,8 @@ class LevelSettings(SeatSettings, ModelSettings):
     """Files that replace the built-in rubrics, by level."""
     sees: dict[Level, Sight] = {}
     """Changes to what a level sees, such as `{1: {tests: count}}`."""
+    moves: str | None = None
+    """Draw each message's move first: from `population`, or from one distilled person's folder."""
     attempts: int = Field(default=3, ge=1, le=20)
     """How often the model is asked for a message before its fault is recorded."""
 

@@ -10,6 +10,7 @@ from vibesim.core.seats import Program, Resources, View
 from vibesim.core.task import Brief
 from vibesim.core.text import clip, json_object, strip_reasoning
 from vibesim.users.code_text import has_code, has_solution
+from vibesim.users.levels.moves import LevelMoves
 from vibesim.users.levels.settings import LevelSettings
 from vibesim.users.sight import LEVELS
 from vibesim.users.speak import JUDGEMENT, MESSAGE, Check, Speaker, schema
@@ -29,6 +30,7 @@ class LevelUser:
         self._open = prompts.template("users/levels/open")
         self._react = prompts.template("users/levels/react")
         self._probe = prompts.template("users/levels/probe")
+        self._moves = LevelMoves(settings.moves, resources) if settings.moves else None
         self._rubrics = {
             level: prompts.file(settings.rubrics[level])
             if level in settings.rubrics
@@ -55,7 +57,9 @@ class LevelUser:
         probes = await self._verify(view, program, ledger) if sight.probes else ()
         seen = sight.shown(view.brief, view.current, probes)
         observation = view.current.observation
+        move = self._moves.draw(view, sight, ledger) if self._moves else None
         prompt = self._react(
+            order=self._moves.order(move) if self._moves and move else "",
             level=level,
             earlier=self._remembered(view),
             said=_said(view, -1),
@@ -65,7 +69,9 @@ class LevelUser:
         )
         messages = self._messages(view.brief, level, prompt)
         spoken = await self._speaker.speak(ledger, messages, JUDGEMENT | MESSAGE, _no_code(level))
-        return spoken.reaction().but(probes=tuple(probes), seen=seen)
+        reaction = spoken.reaction()
+        labels = reaction.labels | ({"drawn_move": move} if move else {})
+        return reaction.but(probes=tuple(probes), seen=seen, labels=labels)
 
     async def _verify(self, view: View, program: Program, ledger: Ledger) -> Sequence[Example]:
         level = _level(view.identity)

@@ -1,0 +1,104 @@
+"""Score distilled people on their held-out turns."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from vibesim.api.named_model import NamedModel, model_settings
+from vibesim.core.errors import InputError
+from vibesim.core.model import ModelSettings
+from vibesim.fidelity import score as scoring
+from vibesim.fidelity.cases import Cast, load_cast
+from vibesim.fidelity.results import Fidelity
+from vibesim.fidelity.settings import ScoreSettings
+from vibesim.files.settings import Document
+from vibesim.jobs.blocking import block_on
+from vibesim.people.simulators import NAMES
+from vibesim.people.simulators.interface import RolePlayer
+from vibesim.report.destination import write_text
+from vibesim.report.fidelity import fidelity_page
+from vibesim.report.page import render
+
+RUN = ".score"
+REPORT = "report.html"
+
+
+def score(
+    directory: str | Path,
+    output: str | Path | None = None,
+    *,
+    role_player: RolePlayer | None = None,
+    **options: Any,
+) -> Fidelity:
+    """Score the folders that `distill` wrote, and write the HTML report. Doing it again resumes.
+
+    The options are those of `vibesim users score`: see `ScoreSettings`.
+    """
+    folder = Path(directory).expanduser()
+    settings, cast = _prepare(folder, options)
+    run = Path(output).expanduser() if output else folder / RUN
+    simulation = None
+    if settings.model:
+        simulation = block_on(scoring.simulate(cast, settings, run, role_player))
+    report = (run if output else folder) / REPORT
+    found = scoring.score(cast, simulation).but(report=str(report))
+    write_text(report, render(fidelity_page(found, folder.resolve().name)))
+    return found
+
+
+def requests(directory: str | Path, **options: Any) -> list[dict[str, Any]]:
+    """What `score` would send to models, with these options. Nothing is sent or written."""
+    from vibesim.fidelity.rehearsal import rehearse
+
+    settings, cast = _prepare(Path(directory).expanduser(), options)
+
+    async def collect() -> list[dict[str, Any]]:
+        return [request async for request in rehearse(cast, settings)]
+
+    return block_on(collect()) if settings.model else []
+
+
+def _prepare(folder: Path, options: dict[str, Any]) -> tuple[ScoreSettings, Cast]:
+    settings = _settings(**{name: value for name, value in options.items() if value is not None})
+    limits = settings.model_dump(include={"people", "turns", "wrong", "seed"})
+    return settings, load_cast(folder, **limits)
+
+
+def _settings(
+    model: NamedModel | None = None,
+    base_url: str | None = None,
+    judge: NamedModel | None = None,
+    labeller: NamedModel | None = None,
+    **options: Any,
+) -> ScoreSettings:
+    if model is None:
+        needy = {"base-url": base_url, "judge": judge, "labeller": labeller}
+        for option, value in (needy | {"simulator": options.get("simulators")}).items():
+            if value:
+                raise InputError(f"--{option}: no model writes the messages. Add --model.")
+    else:
+        options["model"] = writer = model_settings(model, "--model", base_url)
+        if judge != "none":
+            options["judge"] = _beside(writer, judge, "--judge", base_url) if judge else writer
+        if labeller:
+            options["labeller"] = _beside(writer, labeller, "--labeller", base_url)
+    for key in ("simulators", "conditions"):
+        if key in options:
+            options[key] = _names(options[key], NAMES if key == "simulators" else ())
+    return Document.of(options, "score").validate(ScoreSettings, options)
+
+
+def _beside(
+    writer: ModelSettings, named: NamedModel, option: str, base_url: str | None
+) -> ModelSettings:
+    """--base-url holds for every model of the same provider, so none goes further than meant."""
+    provider = model_settings(named, option).model.partition("/")[0]
+    same = provider == writer.model.partition("/")[0]
+    return model_settings(named, option, base_url if same else None)
+
+
+def _names(given: str | Sequence[str], everything: Sequence[str]) -> list[str]:
+    """From a list, or from names with commas between them."""
+    typed = ",".join([given] if isinstance(given, str) else given).split(",")
+    names = [name.strip() if ":" in name else name.strip().replace("-", "_") for name in typed]
+    return list(everything if "all" in names and everything else dict.fromkeys(names))

@@ -1,0 +1,82 @@
+"""vibesim users distill"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vibesim.cli.console import say
+from vibesim.cli.users.dry_run import show_requests
+from vibesim.core.text import count
+
+
+def command(
+    sources: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="SOURCE...",
+            help='Transcripts, as `users turns` reads them, or "sample" for invented ones.',
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="Where the folders go.")
+    ],
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            metavar="MODEL",
+            help="A model that writes the prose, or a YAML file of its settings.",
+        ),
+    ] = None,
+    base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address of a server of your own.")
+    ] = None,
+    min_sessions: Annotated[
+        int, typer.Option(min=2, metavar="N", help="Skip people with fewer sessions.")
+    ] = 6,
+    people: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only the N people with the most turns.")
+    ] = None,
+    turns: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Learn from at most N recent turns a person."),
+    ] = None,
+    subfolders: Annotated[
+        bool, typer.Option("--subfolders", help="Each subfolder of a SOURCE is one person.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print what would be sent to a model, and stop.")
+    ] = False,
+) -> None:
+    """Write a folder for each person. Files that you have edited are kept."""
+    from vibesim.api.distill import distill
+    from vibesim.report.numbers import dollars
+
+    done = distill(
+        sources,
+        output,
+        model=model,
+        base_url=base_url,
+        min_sessions=min_sessions,
+        people=people,
+        turns=turns,
+        subfolders=subfolders,
+        dry_run=dry_run,
+    )
+    say(done.reading)
+    for person, reason in done.skipped.items():
+        say(f"Skipped {person}: {reason}.")
+    for folder in done.folders:
+        say(f"{folder.path}: from {count(folder.sessions, 'session')}; {folder.held_out} held out.")
+        if folder.edited:
+            say(f"  Kept your edits: {', '.join(folder.edited)}. Delete a file to have it afresh.")
+    if dry_run:
+        show_requests(done.requests)
+        return
+    for spent in done.spending:
+        say(f"{spent.model}: {count(spent.calls, 'call')}, cost {dollars(spent.cost)}.")
+    if done.failed:
+        say(f"No new prose in {count(done.failed, 'folder')}. Run the same command to retry.")
+        raise typer.Exit(1)
+    say(f"Next: vibesim users score {output}")

@@ -1,0 +1,103 @@
+"""vibesim users score"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vibesim.cli.console import say
+from vibesim.cli.users.dry_run import show_requests
+from vibesim.people.simulators import ATTEMPTS, CONTEXT, DEFAULT, NAMES
+
+
+def _model(flag: str, purpose: str) -> object:
+    return typer.Option(flag, metavar="MODEL", help=purpose)
+
+
+def _number(purpose: str, least: int = 1) -> object:
+    return typer.Option(min=least, metavar="N", help=purpose)
+
+
+def command(
+    directory: Annotated[Path, typer.Argument(metavar="DIR", help="What `users distill` wrote.")],
+    model: Annotated[
+        str | None,
+        _model("--model", "The model that plays the people, or a YAML file of its settings."),
+    ] = None,
+    base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address of a server of your own.")
+    ] = None,
+    judge: Annotated[
+        str | None,
+        _model("--judge", 'Scores content and realism: by default --model, or "none".'),
+    ] = None,
+    labeller: Annotated[
+        str | None, _model("--labeller", "Labels the moves, in place of the built-in labeller.")
+    ] = None,
+    simulator: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES", help=f"Any of {', '.join(NAMES)}, or all.  [default: {DEFAULT}]"
+        ),
+    ] = None,
+    condition: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="Any of own, wrong, none.  [default: all three]"),
+    ] = None,
+    people: Annotated[int | None, _number("Only the N people with the most turns.")] = None,
+    turns: Annotated[int | None, _number("At most N held-out turns a person.")] = None,
+    wrong: Annotated[int, _number("Wrong folders a person.")] = 3,
+    samples: Annotated[int, _number("Messages for each turn and folder.")] = 2,
+    context: Annotated[
+        int, _number("Characters of the session, and of the folder, in a prompt.", 200)
+    ] = CONTEXT,
+    attempts: Annotated[int, _number("Tries at writing a drawn move.")] = ATTEMPTS,
+    seed: Annotated[int, _number("Picks the turns, the wrong folders and the draws.", 0)] = 0,
+    concurrency: Annotated[int, _number("Predictions in flight.")] = 16,
+    budget: Annotated[
+        float | None, typer.Option(metavar="USD", help="Stop before this is spent, over resumes.")
+    ] = None,
+    token_budget: Annotated[int | None, _number("The same in tokens.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="RUN", help="Keep the run and its report here."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print what would be sent to a model, and stop.")
+    ] = False,
+) -> None:
+    """Measure how well the folders predict held-out turns. The same command resumes."""
+    from vibesim.api.score import requests, score
+    from vibesim.report.fidelity_text import print_fidelity
+
+    options = {
+        "model": model,
+        "base_url": base_url,
+        "judge": judge,
+        "labeller": labeller,
+        "simulators": simulator,
+        "conditions": condition,
+        "people": people,
+        "turns": turns,
+        "wrong": wrong,
+        "samples": samples,
+        "context": context,
+        "attempts": attempts,
+        "seed": seed,
+        "concurrency": concurrency,
+        "budget": {"usd": budget, "tokens": token_budget},
+    }
+    if dry_run:
+        show_requests(requests(directory, **options))
+        return
+    found = score(directory, output, role_player=None, **options)
+    if as_json:
+        print(found.model_dump_json(indent=2))
+    else:
+        print_fidelity(found)
+    for warning in found.warnings:
+        say(f"warning: {warning}")
+    say(f"Report: {found.report}")
+    if not found.complete:
+        raise typer.Exit(1)

@@ -1,0 +1,226 @@
+"""From predictions to the figures of each simulator under each condition."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from vibesim.core.seeds import digest
+from vibesim.fidelity.estimates import (
+    ANY,
+    POSITIVE,
+    SHARE,
+    Bounds,
+    Key,
+    Statistic,
+    differences,
+    distance,
+    fair_brier,
+    mean,
+    noise_floor,
+)
+from vibesim.fidelity.likeness import Likeness
+from vibesim.fidelity.results import (
+    Condition,
+    Drawing,
+    Mix,
+    Outcome,
+    RealScores,
+    Said,
+    Sample,
+    SimulatorScores,
+)
+from vibesim.fidelity.simulate import Prediction
+from vibesim.people.examples import is_copy, tail
+from vibesim.people.habits import words
+from vibesim.people.moves import GROUP, GROUPS, MOVES, SPOKEN, Move
+
+SCORE: Bounds = (0, 100)
+MOST_SAMPLES = 40
+
+MoveOf = Callable[[Prediction], Move | None]
+
+
+@dataclass(frozen=True)
+class _Turns:
+    """Predictions, by the turn that they predict. Every turn weighs the same."""
+
+    by_key: dict[Key, list[Prediction]]
+
+    @classmethod
+    def of(cls, predictions: Iterable[Prediction]) -> "_Turns":
+        by_key: dict[Key, list[Prediction]] = defaultdict(list)
+        for prediction in predictions:
+            by_key[prediction.unit.case.key].append(prediction)
+        return cls(dict(by_key))
+
+    def mean(self, value: Callable[[Prediction], float | None], bounds: Bounds) -> Statistic:
+        found = {key: map(value, own) for key, own in self.by_key.items()}
+        return mean({k: [v for v in own if v is not None] for k, own in found.items()}, bounds)
+
+    def shares(self, move: MoveOf) -> dict[Key, list[float]]:
+        """What each turn adds to the mix of spoken moves."""
+        made = {key: [m for m in map(move, own) if m in SPOKEN] for key, own in self.by_key.items()}
+        return {k: [own.count(m) / (len(own) or 1) for m in SPOKEN] for k, own in made.items()}
+
+    def mix(self, move: MoveOf) -> Mix:
+        totals = [sum(column) for column in zip(*self.shares(move).values(), strict=True)]
+        if not sum(totals):
+            return {}
+        return {m: total / sum(totals) for m, total in zip(SPOKEN, totals, strict=True)}
+
+    def distance(
+        self, move: MoveOf, merge: Callable[[list[float]], list[float]] = list
+    ) -> Statistic:
+        made, real = self.shares(move), self.shares(lambda p: p.real)
+        return distance({key: (merge(made[key]), merge(real[key])) for key in made})
+
+
+def score_simulator(
+    name: str, predictions: Sequence[Prediction], likeness: Likeness
+) -> SimulatorScores:
+    by_condition: dict[Condition, list[Prediction]] = defaultdict(list)
+    for prediction in predictions:
+        by_condition[prediction.unit.condition].append(prediction)
+    measured = {condition: _measures(own, likeness) for condition, own in by_condition.items()}
+    return SimulatorScores(
+        name=name,
+        conditions={c: _outcome(own, measured[c]) for c, own in by_condition.items()},
+        differences=differences({str(condition): found for condition, found in measured.items()}),
+    )
+
+
+def score_real(predictions: Sequence[Prediction]) -> RealScores:
+    turns = _Turns.of(p for p in predictions if p.unit.case.spoken)
+    at_risk = _Turns.of(p for p in predictions if p.unit.case.steps)
+    mix = turns.mix(lambda p: p.real)
+    measures = {
+        "realism": turns.mean(lambda p: p.scores.get("real_realism"), SCORE),
+        "words": turns.mean(lambda p: len(words(p.unit.case.turn.text)), POSITIVE),
+        "copying": turns.mean(
+            lambda p: is_copy(p.unit.case.turn.text, p.unit.subject.person.quoted), SHARE
+        ),
+        "interrupts": at_risk.mean(lambda p: not p.unit.case.spoken, SHARE),
+    }
+    return RealScores(
+        mix=mix,
+        folder_mix=turns.mix(lambda p: p.unit.case.turn.move),
+        measures={name: statistic.estimate() for name, statistic in measures.items()},
+        always_commonest=max(mix.values(), default=None),
+        perfect_sampler=sum(share**2 for share in mix.values()) if mix else None,
+    )
+
+
+def side_by_side(predictions: Sequence[Prediction]) -> list[Sample]:
+    """Turns picked by a digest of their names, so never for how well they came out."""
+    turns = _Turns.of(p for p in predictions if p.unit.case.spoken).by_key
+    samples = []
+    for key in sorted(sorted(turns, key=lambda key: digest(key[1]))[:MOST_SAMPLES]):
+        firsts: dict[tuple[str, Condition], Prediction] = {}
+        for p in turns[key]:
+            firsts.setdefault((p.unit.simulator, p.unit.condition), p)
+        unit = turns[key][0].unit
+        samples.append(
+            Sample(
+                person=unit.subject.person.id,
+                agent_said=tail(unit.case.turn.agent_said, 300),
+                text=unit.case.turn.text,
+                move=turns[key][0].real,
+                simulated=[_said(p) for p in firsts.values()],
+            )
+        )
+    return samples
+
+
+def _said(p: Prediction) -> Said:
+    return Said(
+        simulator=p.unit.simulator,
+        condition=p.unit.condition,
+        text=p.written.text,
+        move=p.move,
+        drawn=p.written.drawn,
+        first=p.first,
+    )
+
+
+def _measures(predictions: Sequence[Prediction], likeness: Likeness) -> dict[str, Statistic]:
+    finished = _Turns.of(p for p in predictions if p.unit.case.spoken)
+    with_words = [p for p in predictions if p.unit.case.spoken and p.written.text]
+    worded = _Turns.of(with_words)
+    detected = dict(zip(map(id, with_words), likeness.detected(with_words) or (), strict=False))
+    at_risk = _Turns.of(p for p in predictions if p.unit.case.steps)
+    return {
+        "content": finished.mean(lambda p: p.scores.get("content"), SCORE),
+        "realism": finished.mean(lambda p: p.scores.get("realism"), SCORE),
+        "act_match": finished.mean(lambda p: p.move == p.real, SHARE),
+        "group_match": finished.mean(lambda p: GROUP[p.move] == GROUP[p.real], SHARE),
+        "fair_brier": mean({key: _briers(own) for key, own in finished.by_key.items()}),
+        "mix_distance": finished.distance(lambda p: p.move),
+        "group_distance": finished.distance(lambda p: p.move, _four_ways),
+        "interrupts": at_risk.mean(lambda p: p.written.interrupts, SHARE),
+        "similarity": worded.mean(likeness.similarity, ANY),
+        "words": worded.mean(lambda p: len(words(p.written.text)), POSITIVE),
+        "length_gap": worded.mean(_length_gap, POSITIVE),
+        "copying": worded.mean(lambda p: _copies(p, p.written.text), SHARE),
+        "detected": worded.mean(lambda p: detected.get(id(p)), SHARE),
+    }
+
+
+def _outcome(predictions: Sequence[Prediction], measures: dict[str, Statistic]) -> Outcome:
+    finished = _Turns.of(p for p in predictions if p.unit.case.spoken)
+    real = finished.mix(lambda p: p.real)
+    spoken = [p for p in predictions if p.move != "interrupt"]
+    made = {p.move for p in spoken} | {"interrupt" for p in predictions if p.written.interrupts}
+    return Outcome(
+        predictions=len(predictions),
+        measures={name: statistic.estimate() for name, statistic in measures.items()},
+        mix=finished.mix(lambda p: p.move),
+        real_mix=real,
+        noise_floor=noise_floor(list(real.values()), len(finished.by_key), len(spoken)),
+        never_made=[move for move in MOVES if move not in made],
+        drawing=_drawing([p for p in spoken if p.written.drawn]),
+    )
+
+
+def _drawing(predictions: Sequence[Prediction]) -> Drawing | None:
+    if not predictions:
+        return None
+    turns = _Turns.of(predictions)
+    return Drawing(
+        drawn_mix=turns.mix(lambda p: p.written.drawn),
+        first_mix=turns.mix(lambda p: p.first),
+        drawn_distance=turns.distance(lambda p: p.written.drawn).estimate(),
+        first_distance=turns.distance(lambda p: p.first).estimate(),
+        first_hits=turns.mean(lambda p: p.first == p.written.drawn, SHARE).estimate(),
+        final_hits=turns.mean(lambda p: p.move == p.written.drawn, SHARE).estimate(),
+        first_copying=turns.mean(
+            lambda p: _copies(p, p.written.first_text or p.written.text), SHARE
+        ).estimate(),
+        attempts=sum(p.written.attempts for p in predictions) / len(predictions),
+    )
+
+
+def _briers(predictions: Sequence[Prediction]) -> list[float]:
+    """One for each folder: pooling several wrong people would score an ensemble."""
+    samples: dict[str, list[str]] = defaultdict(list)
+    for prediction in predictions:
+        samples[prediction.unit.folder.id].append(prediction.move)
+    scores = (fair_brier(own, predictions[0].real) for own in samples.values())
+    return [score for score in scores if score is not None]
+
+
+def _four_ways(shares: list[float]) -> list[float]:
+    pairs = list(zip(SPOKEN, shares, strict=True))
+    return [sum(share for move, share in pairs if GROUP[move] == group) for group in GROUPS]
+
+
+def _length_gap(prediction: Prediction) -> float:
+    """In doublings, either way."""
+    made, real = (len(words(t)) for t in (prediction.written.text, prediction.unit.case.turn.text))
+    return abs(math.log2(max(made, 1) / max(real, 1)))
+
+
+def _copies(prediction: Prediction, text: str) -> bool:
+    """With no folder, against the person's own: that is how often it happens by chance."""
+    unit = prediction.unit
+    return is_copy(text, (unit.subject.person if unit.condition == "none" else unit.folder).quoted)

@@ -1,0 +1,149 @@
+"""Scoring the move model and the interrupt model. It needs no language model."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from vibesim.fidelity.cases import Case, Cast
+from vibesim.fidelity.estimates import POSITIVE, Key, Statistic, differences, mean
+from vibesim.fidelity.results import (
+    CONDITIONS,
+    Bin,
+    Forecast,
+    InterruptScores,
+    MoveScores,
+    PersonScore,
+)
+from vibesim.people.move_model import Chances, shipped, shrunk
+from vibesim.people.moves import Move
+
+# An edited rate can be 0, and one such turn must not make the mean infinite.
+LEAST_CHANCE = 1e-4
+BINS = 10
+
+
+class _Losses:
+    """The log loss and Brier score of several predictors, turn by turn."""
+
+    def __init__(self) -> None:
+        self.log: dict[str, dict[Key, list[float]]] = defaultdict(lambda: defaultdict(list))
+        self.brier: dict[str, dict[Key, list[float]]] = defaultdict(lambda: defaultdict(list))
+
+    def add_move(self, predictor: str, case: Case, chances: Mapping[Move, float]) -> None:
+        made = case.turn.move
+        assert made is not None
+        self.log[predictor][case.key].append(-math.log(max(chances[made], LEAST_CHANCE)))
+        squares = ((chance - (move == made)) ** 2 for move, chance in chances.items())
+        self.brier[predictor][case.key].append(sum(squares))
+
+    def add_steps(self, predictor: str, case: Case, chances: Sequence[float]) -> None:
+        stopped_at = None if case.spoken else len(chances)
+        right = [c if step == stopped_at else 1 - c for step, c in enumerate(chances, 1)]
+        self.log[predictor][case.key].append(-sum(math.log(max(c, LEAST_CHANCE)) for c in right))
+        self.brier[predictor][case.key].append(sum((1 - chance) ** 2 for chance in right))
+
+    def statistics(self, predictor: str) -> dict[str, Statistic]:
+        return {
+            "log_loss": mean(self.log.get(predictor, {}), POSITIVE),
+            "brier": mean(self.brier.get(predictor, {}), POSITIVE),
+        }
+
+    def compared(self) -> dict[str, dict[str, Statistic]]:
+        return {predictor: self.statistics(predictor) for predictor in self.log}
+
+    def forecast(self, predictor: str) -> Forecast:
+        found = self.statistics(predictor)
+        baseline = self.statistics("population")["log_loss"]
+        found["skill"] = found["log_loss"].against(baseline, lambda own, base: 1 - own / base)
+        intervals = {name: statistic.estimate() for name, statistic in found.items()}
+        return Forecast(intervals=intervals, **{n: e.value for n, e in intervals.items()})
+
+    def mean_log_loss(self, predictor: str, cases: Sequence[Case]) -> float | None:
+        known = self.log.get(predictor, {})
+        return mean({case.key: known.get(case.key, []) for case in cases}).estimate().value
+
+
+def score_moves(cast: Cast) -> MoveScores:
+    losses, population = _Losses(), _population_rates(cast)
+    forecasts: list[tuple[float, bool]] = []
+    by_person = []
+    for subject in cast.subjects:
+        prompts = [case for case in subject.cases if case.spoken]
+        for case in prompts:
+            losses.add_move("population", case, population)
+            losses.add_move("own_rates", case, subject.person.moves.rates)
+            for condition in CONDITIONS:
+                for person in subject.folders(condition):
+                    losses.add_move(condition, case, person.moves.chances(case.situation))
+            own = subject.person.moves.chances(case.situation)
+            forecasts += [(chance, move == case.turn.move) for move, chance in own.items()]
+        if prompts:
+            by_person.append(
+                PersonScore(
+                    id=subject.person.id,
+                    prompts=len(prompts),
+                    wrong_people=tuple(person.id for person in subject.wrong),
+                    **{p: losses.mean_log_loss(p, prompts) for p in ("population", "own", "wrong")},
+                )
+            )
+    bins = _calibration(forecasts)
+    gaps = sum(abs(each.chance - each.observed) * each.n for each in bins)
+    return MoveScores(
+        prompts=sum(person.prompts for person in by_person),
+        population=losses.forecast("population"),
+        own_rates=losses.forecast("own_rates"),
+        own=losses.forecast("own"),
+        wrong=losses.forecast("wrong") if "wrong" in losses.log else None,
+        none=losses.forecast("none"),
+        differences=differences(losses.compared()),
+        calibration=bins,
+        calibration_error=gaps / len(forecasts) if forecasts else None,
+        by_person=by_person,
+    )
+
+
+def score_interrupts(cast: Cast) -> InterruptScores:
+    losses, expected = _Losses(), 0.0
+    cases = [(s, case) for s in cast.subjects for case in s.cases if case.steps]
+    for subject, case in cases:
+        losses.add_steps("population", case, [shipped().step_chance] * case.steps)
+        for condition in CONDITIONS:
+            for person in subject.folders(condition):
+                chances = person.moves.step_chances(case.situation, case.steps)
+                losses.add_steps(condition, case, chances)
+                expected += sum(chances) if condition == "own" else 0
+    return InterruptScores(
+        turns=len(cases),
+        steps=sum(case.steps for _, case in cases),
+        observed=sum(not case.spoken for _, case in cases),
+        expected=expected,
+        population=losses.forecast("population"),
+        own=losses.forecast("own"),
+        wrong=losses.forecast("wrong") if "wrong" in losses.log else None,
+        none=losses.forecast("none"),
+        differences=differences(losses.compared()),
+    )
+
+
+def _population_rates(cast: Cast) -> Chances:
+    """Those of the people at hand: rates from elsewhere would be too easy to beat."""
+    if len(cast.everyone) == 1:
+        return shipped().rates
+    counts: Counter[Move] = Counter()
+    for person in cast.everyone:
+        counts.update(person.card.counts)
+    return shrunk(counts, shipped().rates)
+
+
+def _calibration(forecasts: Sequence[tuple[float, bool]]) -> list[Bin]:
+    bins: dict[int, list[tuple[float, bool]]] = defaultdict(list)
+    for chance, happened in forecasts:
+        bins[min(int(chance * BINS), BINS - 1)].append((chance, happened))
+    return [
+        Bin(
+            chance=sum(chance for chance, _ in pairs) / len(pairs),
+            observed=sum(happened for _, happened in pairs) / len(pairs),
+            n=len(pairs),
+        )
+        for _, pairs in sorted(bins.items())
+    ]

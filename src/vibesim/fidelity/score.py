@@ -1,0 +1,113 @@
+"""Scoring distilled people on their held-out turns."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from vibesim.core.errors import InputError
+from vibesim.core.text import count
+from vibesim.fidelity.cases import Cast
+from vibesim.fidelity.move_scores import score_interrupts, score_moves
+from vibesim.fidelity.results import Fidelity, Simulation
+from vibesim.fidelity.settings import ScoreSettings
+from vibesim.people.simulators.interface import RolePlayer
+
+FEW_PROMPTS = 100
+
+
+def score(cast: Cast, simulation: Simulation | None = None) -> Fidelity:
+    found = Fidelity(
+        people=len(cast.subjects),
+        sessions=len({(s.person.id, c.turn.session) for s in cast.subjects for c in s.cases}),
+        unit=cast.unit,
+        moves=score_moves(cast),
+        interrupts=score_interrupts(cast),
+        simulation=simulation,
+    )
+    return found.but(warnings=list(_warnings(found)))
+
+
+async def simulate(
+    cast: Cast, settings: ScoreSettings, run: Path, role_player: RolePlayer | None = None
+) -> Simulation:
+    """Predict every held-out turn with the simulators, going on from what `run` holds."""
+    from vibesim.fidelity import measures
+    from vibesim.fidelity.likeness import Likeness
+    from vibesim.fidelity.plan import Seats
+    from vibesim.fidelity.simulate import Predictor
+    from vibesim.jobs.resources import SeatResources
+    from vibesim.jobs.runner import Runner
+    from vibesim.models.embed import embed
+    from vibesim.people.labeller import BuiltInLabeller
+    from vibesim.store.writer import Writer
+
+    assert settings.model is not None
+    async with SeatResources() as resources:
+        seats = Seats(settings, resources.model, BuiltInLabeller(), role_player)
+        settings.budget.check(resources.models)
+        await resources.pool.check()
+        # The measures need this download, so a failure must come before anything is paid for.
+        embed(["ready"])
+        units = list(seats.units(cast))
+        with Writer(run) as store:
+            if next(store.chains(), None):
+                raise InputError(f"{run}: this is a study's run. Name another folder with -o.")
+            with store.transaction():
+                store.set_meta("fidelity", settings.model_dump(mode="json"))
+            earlier = len(store.failures())
+            runner = Runner(store, concurrency=settings.concurrency, budget=settings.budget)
+            predictions = await Predictor(seats, runner).run(units)
+            failures = Counter(failure.kind for failure in store.failures()[earlier:])
+            spending = store.spending()
+    likeness = Likeness(predictions)
+    return Simulation(
+        model=settings.model.model,
+        judge=settings.judge.model if settings.judge else None,
+        labeller=settings.labeller.model if settings.labeller else "built-in",
+        context=settings.context,
+        samples=settings.samples,
+        planned=len(units),
+        finished=len(predictions),
+        failures=failures,
+        stopped=runner.purse.reached if len(predictions) < len(units) else None,
+        spending=spending,
+        real=measures.score_real(predictions),
+        simulators=[
+            measures.score_simulator(name, own, likeness)
+            for name in seats.simulators
+            if (own := [p for p in predictions if p.unit.simulator == name])
+        ],
+        side_by_side=measures.side_by_side(predictions),
+    )
+
+
+def _warnings(found: Fidelity) -> Iterator[str]:
+    if found.moves.prompts < FEW_PROMPTS:
+        yield f"Only {count(found.moves.prompts, 'held-out prompt')}: every figure is rough."
+    if not (run := found.simulation):
+        return
+    if not found.complete:
+        faults = ", ".join(count(n, f"{kind} fault") for kind, n in sorted(run.failures.items()))
+        why = "; ".join(filter(None, [run.stopped, faults]))
+        yield (
+            f"{run.finished:,} of {count(run.planned, 'prediction')} are finished ({why}). "
+            "The rest are not scored. Run the same command again to go on."
+        )
+    for simulator in run.simulators:
+        condition, outcome = next(iter(simulator.conditions.items()))
+        if outcome.never_made:
+            moves = ", ".join(outcome.never_made)
+            yield f"{simulator.name} ({condition} folder) never made these moves: {moves}."
+    outcomes = [outcome for s in run.simulators for outcome in s.conditions.values()]
+    if run.labeller == "built-in" and any(outcome.drawing for outcome in outcomes):
+        yield (
+            "Messages were written again until the built-in labeller agreed, and it also scores "
+            "them, which flatters them. Read the first attempts too, or score with --labeller."
+        )
+    real = run.real.measures["realism"].value
+    if real is not None and any((o.measures["realism"].value or 0) > real for o in outcomes):
+        yield "The judge rates simulated messages above real ones. Do not trust its realism."
+    if run.judge and run.judge.startswith("local/"):
+        yield f"The judge is {run.judge}. A small model is no judge of content or realism."
+    elif run.judge == run.model:
+        yield "The judge is the model that wrote the messages, and may favour them. Try --judge."

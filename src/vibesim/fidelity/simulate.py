@@ -1,0 +1,144 @@
+"""Making, judging and labelling the predictions: keyed work that resumes and keeps a budget."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+from vibesim.core.model import Ledger
+from vibesim.core.record import Record
+from vibesim.core.seeds import derive, digest
+from vibesim.fidelity.judge import Judgement
+from vibesim.fidelity.plan import Seats, Unit, ledger_for
+from vibesim.jobs.attempt import Attempt, attempt
+from vibesim.jobs.progress import Progress
+from vibesim.jobs.runner import Runner
+from vibesim.people.labeller import BuiltInLabeller
+from vibesim.people.moves import Move
+from vibesim.people.simulators.interface import Written
+from vibesim.people.simulators.voice import as_turn
+from vibesim.people.turn import Turn
+
+Stored = TypeVar("Stored", bound=Record)
+
+
+class Labelled(Record):
+    move: Move
+
+
+@dataclass(frozen=True)
+class Prediction:
+    unit: Unit
+    written: Written
+    scores: dict[str, float]
+    """The judge's, if there is one."""
+    real: Move
+    move: Move
+    """By the scoring labeller, as `real` is. An interrupt if there are no words."""
+    first: Move | None
+    """The same for the first attempt, where a simulator makes several."""
+
+
+class Predictor:
+    def __init__(self, seats: Seats, runner: Runner) -> None:
+        self._seats = seats
+        self._runner = runner
+        self._store = runner.store
+
+    async def run(self, units: Sequence[Unit]) -> list[Prediction]:
+        """The predictions that are whole. One that met a fault anywhere is left out."""
+        missing = [unit for unit in units if self._stored(unit) is None]
+        progress = Progress("predictions", len(units), done=len(units) - len(missing))
+
+        async def do(unit: Unit) -> None:
+            await self._make(unit)
+            progress.advance()
+
+        await self._runner.each(missing, do, progress)
+        whole = [(unit, *found) for unit in units if (found := self._stored(unit))]
+        turns = {self._label_key(t): t for u, written, _ in whole for t in _to_label(u, written)}
+        moves = dict(zip(turns, self._moves(list(turns.values())), strict=True))
+
+        def move(unit: Unit, text: str) -> Move:
+            if not unit.case.spoken:
+                return "interrupt"
+            return moves[self._label_key(as_turn(text, unit.case.scene))]
+
+        return [
+            Prediction(
+                unit,
+                written,
+                scores,
+                real=move(unit, unit.case.turn.text),
+                move=move(unit, written.text) if written.text else "interrupt",
+                first=move(unit, written.first_text) if written.first_text else None,
+            )
+            for unit, written, scores in whole
+        ]
+
+    async def _make(self, unit: Unit) -> None:
+        seats = self._seats
+        predict = partial(seats.predict, unit)
+        written = await self._once("simulator", unit.key, unit.seed, Written, predict)
+        if seats.judge:
+            for question in seats.questions(unit, written).values():
+                key = self._judge_key(question)
+                ask = partial(seats.judge.ask, question)
+                await self._once("judge", key, derive(key), Judgement, ask)
+        if seats.labeller:
+            for turn in _to_label(unit, written):
+                key = self._label_key(turn)
+                await self._once("labeller", key, derive(key), Labelled, partial(self._label, turn))
+
+    async def _label(self, turn: Turn, ledger: Ledger) -> Labelled:
+        assert self._seats.labeller is not None
+        return Labelled(move=(await self._seats.labeller.label(turn, ledger)).move)
+
+    async def _once(
+        self,
+        seat: str,
+        key: str,
+        seed: int,
+        record: type[Stored],
+        work: Callable[[Ledger], Awaitable[Stored]],
+    ) -> Stored:
+        def step(retries: int) -> Awaitable[Attempt[Stored]]:
+            ledger = ledger_for(seat, seed, retries)
+            return attempt(work(ledger), [ledger])
+
+        return await self._runner.once(seat, key, record, step)
+
+    def _stored(self, unit: Unit) -> tuple[Written, dict[str, float]] | None:
+        written = self._store.result("simulator", unit.key, Written)
+        if written is None:
+            return None
+        scores = {}
+        for name, question in self._seats.questions(unit, written).items():
+            if not (found := self._store.result("judge", self._judge_key(question), Judgement)):
+                return None
+            scores[name] = found.score
+        if self._seats.labeller and not all(map(self._stored_label, _to_label(unit, written))):
+            return None
+        return written, scores
+
+    def _moves(self, turns: Sequence[Turn]) -> list[Move]:
+        if self._seats.labeller:
+            return [found.move for turn in turns if (found := self._stored_label(turn))]
+        return [label.move for label in BuiltInLabeller().predict(turns)]
+
+    def _stored_label(self, turn: Turn) -> Labelled | None:
+        return self._store.result("labeller", self._label_key(turn), Labelled)
+
+    def _judge_key(self, question: str) -> str:
+        return digest(self._seats.judge_version, question)
+
+    def _label_key(self, turn: Turn) -> str:
+        return digest(self._seats.labeller_version, turn.agent_said, turn.text)
+
+
+def _to_label(unit: Unit, written: Written) -> list[Turn]:
+    if not unit.case.spoken:
+        return []
+    texts = [unit.case.turn.text, *filter(None, [written.text, written.first_text])]
+    # Real and simulated words reach the labeller in the same form.
+    return [as_turn(text, unit.case.scene) for text in texts]

@@ -1,0 +1,151 @@
+"""Writing people's folders without losing an edit, and keeping held-out sessions apart."""
+
+import gzip
+import logging
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from vibesim.core.errors import InputError
+from vibesim.core.seeds import digest
+from vibesim.core.text import count, well_formed
+from vibesim.people.person import CARD, Card, Person, Prose, person_folders, read_card
+from vibesim.people.portrait import Sessions, portray
+from vibesim.people.situation import situations
+from vibesim.people.turn import Turn, by_person
+
+log = logging.getLogger(__name__)
+
+HELD_OUT = ".held-out"
+_PLAIN = re.compile(r"[a-z0-9][a-z0-9_-]{0,47}")
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def folder_name(person: str) -> str:
+    """A name that is safe on every file system, and that no other id shares, even by case."""
+    if _PLAIN.fullmatch(person) and not _RESERVED_ON_WINDOWS.fullmatch(person):
+        return person
+    stem = re.sub(r"[^a-z0-9]+", "-", person.lower()).strip("-")[:40] or "person"
+    return f"{stem}-{digest(person)[:8]}"
+
+
+def session_name(session: Sequence[Turn]) -> str:
+    return digest(session[0].session)
+
+
+class Directory:
+    """Where `users distill` writes: one folder a person, and the held-out sessions beside them."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if (path / CARD).is_file():
+            raise InputError(f"{path}: this is one person's folder. Name the folder above it.")
+        # By id, so that a folder that someone renamed is still found.
+        self._folders = {read_card(folder).id: folder for folder in person_folders(path)}
+        ours = self._folders or (path / HELD_OUT).is_dir()
+        if path.exists() and not ours and (not path.is_dir() or any(path.iterdir())):
+            raise InputError(f"{path}: it holds something else. Name a new or an empty folder.")
+
+    def folder(self, person: str) -> Path:
+        return self._folders.get(person) or self.path / folder_name(person)
+
+    def prose(self, person: str, train: Sessions) -> Prose | None:
+        """What a model wrote earlier, unless it drew on a session that is no longer in training."""
+        card = self._card(person)
+        return card.prose if set(card.learned_from) <= set(map(session_name, train)) else None
+
+    def write(self, person: str, train: Sessions, prose: Prose | None) -> list[str]:
+        """Write a person's folder. Returns the files that were left alone, having been edited."""
+        folder, before = self.folder(person), self._card(person)
+        files = {
+            name: well_formed(text).encode()
+            for name, text in portray(train, prose.sections if prose else {}).items()
+        }
+        with _writing(folder):
+            kept = [
+                name
+                for name, data in files.items()
+                if (folder / name).exists()
+                and _digest((folder / name).read_bytes())
+                not in (before.written.get(name), _digest(data))
+            ]
+            learned = {*map(session_name, train), *(before.learned_from if kept else ())}
+            made = Counter(t.move for session in train for _, t in situations(session) if t.move)
+            card = Card(
+                id=person,
+                projects=tuple(sorted({t.project for s in train for t in s if t.project})),
+                counts=dict(sorted(made.items())),
+                learned_from=tuple(sorted(learned)),
+                written={name: _digest(data) for name, data in files.items()}
+                | {name: before.written[name] for name in kept if name in before.written},
+                prose=prose,
+            )
+            for name, data in files.items():
+                if name not in kept:
+                    _replace(folder / name, data)
+            _replace(folder / CARD, card.model_dump_json(indent=1).encode() + b"\n")
+        return kept
+
+    def hold_out(self, person: str, sessions: Sessions) -> None:
+        # Compressed, so that an agent that searches the directory for text does not find them.
+        lines = "".join(turn.model_dump_json() + "\n" for session in sessions for turn in session)
+        with _writing(self.path):
+            _replace(self._held_out(person), gzip.compress(lines.encode(), mtime=0))
+
+    def held_out(self, person: Person) -> list[list[Turn]]:
+        """The person's held-out sessions, but for any that their folder has drawn on."""
+        path = self._held_out(person.id)
+        if not path.exists():
+            return []
+        try:
+            with gzip.open(path) as lines:
+                sessions = by_person(map(Turn.model_validate_json, lines)).get(person.id, [])
+        except (OSError, EOFError, ValueError, zlib.error) as error:
+            raise InputError(f"{path}: damaged. Run `vibesim users distill` again.") from error
+        learned = set(person.card.learned_from)
+        unseen = [session for session in sessions if session_name(session) not in learned]
+        if len(unseen) < len(sessions):
+            log.warning(
+                "%s: %s not scored, since an edited file may draw on them. "
+                "Distil into a new folder to score them.",
+                self.folder(person.id),
+                count(len(sessions) - len(unseen), "held-out session"),
+            )
+        return unseen
+
+    def _held_out(self, person: str) -> Path:
+        return self.path / HELD_OUT / f"{folder_name(person)}.jsonl.gz"
+
+    def _card(self, person: str) -> Card:
+        folder = self.folder(person)
+        card = read_card(folder) if (folder / CARD).is_file() else Card(id=person)
+        if card.id != person:
+            raise InputError(
+                f'{folder}: "{card.id}" has the name that "{person}" needs. Rename it.'
+            )
+        return card
+
+
+def _digest(data: bytes) -> str:
+    # Git and editors change line ends, which is no edit.
+    return digest(data.replace(b"\r\n", b"\n").decode(errors="replace"))
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(data)
+    partial.replace(path)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{error.filename or folder}: cannot write: {error.strerror}. Choose another folder."
+        ) from error

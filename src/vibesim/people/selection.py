@@ -1,0 +1,47 @@
+"""Who gets distilled, and from which sessions."""
+
+from collections.abc import Iterable
+
+from vibesim.core.text import count
+from vibesim.people.labeller import with_moves
+from vibesim.people.split import Split, split
+from vibesim.people.turn import Turn
+
+MIN_SESSIONS = 6
+
+
+def select(
+    turns: Iterable[Turn], min_sessions: int, most_people: int | None, most_turns: int | None
+) -> tuple[dict[str, Split], dict[str, str]]:
+    """The chosen people's sessions with their moves, and why each other person was skipped."""
+    everyone = split(turns)
+    skipped = {
+        person: f"{count(parts.sessions, 'session')} with a follow-up, of {min_sessions} needed"
+        for person, parts in everyone.items()
+        if parts.sessions < min_sessions
+    }
+    ranked = sorted(everyone.keys() - skipped.keys(), key=lambda p: (-everyone[p].actions, p))
+    for person in ranked[most_people or len(ranked) :]:
+        skipped[person] = f"not among the {most_people} with the most turns"
+    chosen = {
+        person: Split(_latest(parts.train, most_turns), parts.held_out)
+        for person, parts in everyone.items()
+        if person not in skipped
+    }
+    # All in one batch, then put back. A label depends on its own turn alone.
+    sessions = [s for parts in chosen.values() for s in (*parts.train, *parts.held_out)]
+    labelled = iter(with_moves([turn for session in sessions for turn in session]))
+    for session in sessions:
+        session[:] = [next(labelled) for _ in session]
+    return chosen, dict(sorted(skipped.items()))
+
+
+def _latest(sessions: list[list[Turn]], most: int | None) -> list[list[Turn]]:
+    if most is None:
+        return sessions
+    kept: list[list[Turn]] = []
+    for session in reversed(sessions):
+        if most > 0:
+            kept.append(session[:most])
+            most -= len(session)
+    return kept[::-1]

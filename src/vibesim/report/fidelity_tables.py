@@ -1,0 +1,203 @@
+"""The tables and findings of a fidelity score, for the page and the terminal alike."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from vibesim.core.text import count
+from vibesim.fidelity.results import (
+    Estimate,
+    Fidelity,
+    Forecast,
+    InterruptScores,
+    MoveScores,
+    Simulation,
+)
+from vibesim.report.numbers import UNKNOWN, number, percent, points, signed
+from vibesim.report.page import Cell, Finding, Table, Tone
+
+Show = Callable[[float | None], str]
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    meaning: str
+    digits: int | None
+    """None for a share."""
+    better: int
+    """1 if higher is better, -1 if lower is, 0 if it should be near the real figure."""
+
+    def show(self, value: float | None) -> str:
+        return percent(value) if self.digits is None else number(value, self.digits)
+
+    def show_difference(self, value: float | None) -> str:
+        return points(value) if self.digits is None else signed(value, self.digits)
+
+
+MEASURES = {
+    "content": Measure("Content", "The judge's 0-100 for meaning the same as the real one.", 1, 1),
+    "realism": Measure("Realism", "The judge's 0-100 for being this person's, here.", 1, 1),
+    "act_match": Measure("Act match", "Made the real move. A collapse raises it.", None, 1),
+    "fair_brier": Measure("Fair Brier", "Error of the sampled moves. Lower is better.", 3, -1),
+    "mix_distance": Measure("Mix distance", "Total variation from the real mix of moves.", 3, -1),
+    "interrupts": Measure("Interrupts", "The share of agent turns that were cut short.", None, 0),
+    "similarity": Measure("Similarity", "Cosine with the real message, by embedding.", 3, 1),
+    "words": Measure("Words", "The mean length of a message.", 1, 0),
+    "length_gap": Measure("Length gap", "Doublings between its length and the real one's.", 2, -1),
+    "copying": Measure("Copying", "Messages of 6 or more words that repeat the folder.", None, -1),
+    "detected": Measure("Detected", "A classifier picks the real one. Chance: 50%.", None, -1),
+    "group_match": Measure("Group match", "Act match over the four groups of moves.", None, 1),
+    "group_distance": Measure("Group distance", "Mix distance over the four groups.", 3, -1),
+}  # fmt: skip
+HEADLINE = ("content", "realism", "act_match", "fair_brier", "mix_distance", "interrupts")
+FURTHER = tuple(name for name in MEASURES if name not in HEADLINE)
+PREDICTORS = {
+    "population": "The population's rates",
+    "own_rates": "The person's own rates",
+    "none": "Model, no person",
+    "wrong": "Model, a wrong person",
+    "own": "Model, the right person",
+}
+
+
+def cell(estimate: Estimate | None, show: Show, better: int = 0) -> Cell:
+    """With `better`, a difference is marked where its interval leaves out 0."""
+    if estimate is None or estimate.value is None:
+        return Cell(UNKNOWN)
+    span = "" if estimate.low is None else f"{show(estimate.low)} to {show(estimate.high)}"
+    return Cell(show(estimate.value), span, _tone(estimate, better))
+
+
+def forecasts(scores: MoveScores | InterruptScores) -> dict[str, Forecast]:
+    found = {label: getattr(scores, name, None) for name, label in PREDICTORS.items()}
+    return {label: forecast for label, forecast in found.items() if forecast}
+
+
+def forecast_table(title: str, scores: MoveScores | InterruptScores, note: str = "") -> Table:
+    rows = [
+        [
+            label,
+            cell(forecast.intervals["log_loss"], _three),
+            cell(forecast.intervals["brier"], _three),
+            cell(forecast.intervals["skill"], _skill) if label != PREDICTORS["population"] else "",
+        ]
+        for label, forecast in forecasts(scores).items()
+    ]
+    for name, found in scores.differences.items():
+        gaps = [cell(found[measure], _gap, -1) for measure in ("log_loss", "brier")]
+        rows.append([words_of(name), *gaps, ""])
+    return Table(title, ["Predictor", "Log loss", "Brier", "Skill"], rows, note)
+
+
+def simulator_table(title: str, run: Simulation, names: tuple[str, ...]) -> Table:
+    measures = {name: MEASURES[name] for name in names if run.judge or name not in HEADLINE[:2]}
+    real = [cell(run.real.measures.get(name), m.show) for name, m in measures.items()]
+    rows: list[list[str | Cell]] = [["Real messages", "", *real]]
+    for simulator in run.simulators:
+        for condition, outcome in simulator.conditions.items():
+            cells = [cell(outcome.measures[name], m.show) for name, m in measures.items()]
+            turns = outcome.measures["act_match"].turns
+            rows.append([simulator.name, Cell(condition, count(turns, "prompt")), *cells])
+        for difference, found in simulator.differences.items():
+            cells = [cell(found[n], m.show_difference, m.better) for n, m in measures.items()]
+            rows.append([simulator.name, words_of(difference), *cells])
+    note = " ".join(f"{measure.name}: {measure.meaning}" for measure in measures.values())
+    if "act_match" in measures:
+        note += (
+            f" By chance, always making the commonest move matches "
+            f"{percent(run.real.always_commonest)}, and a perfect sampler of the real mix "
+            f"{percent(run.real.perfect_sampler)}."
+        )
+    columns = ["Simulator", "Folder", *(measure.name for measure in measures.values())]
+    return Table(title, columns, rows, note, text_columns=2)
+
+
+def attempts_table(run: Simulation) -> Table:
+    rows = [
+        [
+            simulator.name,
+            condition,
+            cell(drawing.first_hits, percent),
+            cell(drawing.final_hits, percent),
+            number(drawing.attempts, 1),
+            *(cell(e, _three) for e in (drawing.drawn_distance, drawing.first_distance)),
+            cell(outcome.measures["mix_distance"], _three),
+            _three(outcome.noise_floor),
+        ]
+        for simulator in run.simulators
+        for condition, outcome in simulator.conditions.items()
+        if (drawing := outcome.drawing)
+    ]
+    columns = ["Simulator", "Folder", "First hit", "Final hit", "Tries"]
+    columns += ["Drawn mix", "First mix", "Final mix", "Noise floor"]
+    note = "A hit makes the drawn move. The mixes are distances from the real mix."
+    return Table("First attempts and final ones", columns, rows, note, text_columns=2)
+
+
+def findings(found: Fidelity) -> Iterator[Finding]:
+    skill = found.moves.own.intervals["skill"]
+    if skill.value is not None:
+        own, population = found.moves.own.log_loss, found.moves.population.log_loss
+        side = "below" if skill.value >= 0 else "above"
+        yield Finding(
+            f"The move model's log loss is {abs(skill.value):.1%} {side} the population's.",
+            f"{_three(own)} against {_three(population)}. Skill {_evidence(skill, _skill, found)}",
+            _tone(skill, 1),
+            "moves",
+        )
+    rival = "wrong" if found.moves.wrong else "none"
+    if gap := found.moves.differences.get(f"own_minus_{rival}", {}).get("log_loss"):
+        tone = _tone(gap, -1)
+        how = {"good": "better", "bad": "worse"}.get(tone, "not clearly better")
+        other = "a wrong one" if rival == "wrong" else "no folder"
+        yield Finding(
+            f"The right folder predicts moves {how} than {other}.",
+            f"Log loss, own minus {rival}: {_evidence(gap, _gap, found)}",
+            tone,
+            "moves",
+        )
+    for simulator in found.simulation.simulators if found.simulation else ():
+        condition, outcome = next(iter(simulator.conditions.items()))
+        apart = outcome.measures["mix_distance"]
+        if apart.value is not None:
+            never = (
+                f" It never made: {', '.join(outcome.never_made)}." if outcome.never_made else ""
+            )
+            yield Finding(
+                f"{simulator.name} is {apart.value:.2f} from the real mix of moves, where noise "
+                f"alone gives {number(outcome.noise_floor)}.{never}",
+                f"Total variation, {condition} folder: {_evidence(apart, _three, found)}",
+                "warning" if never else "plain",
+                "mix",
+            )
+
+
+def words_of(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _evidence(estimate: Estimate, show: Show, found: Fidelity) -> str:
+    shown = cell(estimate, show)
+    interval = f"95% interval {shown.detail}" if shown.detail else "too few for an interval"
+    units = f"{estimate.n:,} {found.unit}" if estimate.n != 1 else f"one of the {found.unit}"
+    return f"{shown.text} ({interval}; {count(estimate.turns, 'prompt')} from {units})."
+
+
+def _tone(difference: Estimate, better: int) -> Tone:
+    if not better or difference.low is None or difference.high is None:
+        return "plain"
+    if difference.low <= 0 <= difference.high:
+        return "plain"
+    return "good" if difference.low * better > 0 else "bad"
+
+
+def _three(value: float | None) -> str:
+    return number(value, 3)
+
+
+def _gap(value: float | None) -> str:
+    return signed(value, 3)
+
+
+def _skill(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{points(value)}%"

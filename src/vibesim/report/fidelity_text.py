@@ -1,0 +1,48 @@
+"""A fidelity score in the terminal."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from vibesim.core.text import count, printable
+from vibesim.fidelity.results import Fidelity
+from vibesim.report import fidelity_tables as tables
+from vibesim.report.numbers import dollars, number
+from vibesim.report.page import Cell, Table
+
+
+def print_fidelity(found: Fidelity) -> None:
+    console = Console(highlight=False)
+    for finding in tables.findings(found):
+        console.print(Text(printable(finding.text), "bold"), Text(finding.detail, "dim"), sep="\n")
+    _print(console, tables.forecast_table("Moves", found.moves))
+    stops = found.interrupts
+    console.print(
+        f"Calibration error {number(found.moves.calibration_error, 3)}. "
+        f"Interrupts: {stops.observed:,} in {count(stops.steps, 'agent step')}, "
+        f"where the model expected {stops.expected:.1f}; log loss a turn "
+        f"{number(stops.own.log_loss, 3)} against {number(stops.population.log_loss, 3)}."
+    )
+    if run := found.simulation:
+        _print(console, tables.simulator_table("Simulators", run, tables.HEADLINE))
+        _print(console, tables.attempts_table(run))
+        for spent in run.spending:
+            used = f"{count(spent.calls, 'call')}, cost {dollars(spent.cost)}"
+            console.print(Text(printable(f"{spent.model} ({spent.seat}): {used}.")))
+
+
+def _print(console: Console, table: Table) -> None:
+    if not table.rows:
+        return
+    grid = RichTable(
+        title=table.title, title_justify="left", box=box.SIMPLE_HEAD, padding=0, show_edge=False
+    )
+    for at, column in enumerate(table.columns):
+        # Folded, since a number that is cut short reads as another number.
+        grid.add_column(
+            column, justify="left" if at < table.text_columns else "right", overflow="fold"
+        )
+    for row in table.rows:
+        grid.add_row(*(Text(printable(c.text if isinstance(c, Cell) else c)) for c in row))
+    console.print("", grid, Text(table.note, "dim"), sep="\n")

@@ -1,0 +1,142 @@
+"""A distilled person in the user's seat."""
+
+from collections.abc import Iterator
+from random import Random
+
+from vibesim.core.errors import Fault, InputError, suggest
+from vibesim.core.model import Ledger
+from vibesim.core.round import Identity, Reaction
+from vibesim.core.seats import Program, Resources, View
+from vibesim.core.seeds import derive
+from vibesim.core.task import Brief
+from vibesim.core.text import clip, json_object, strip_reasoning
+from vibesim.people import simulators
+from vibesim.people.examples import is_copy
+from vibesim.people.labeller import BuiltInLabeller
+from vibesim.people.person import Person
+from vibesim.people.simulators.budget import fitting
+from vibesim.people.simulators.interface import Kit, Line, Scene, Written
+from vibesim.people.simulators.prompted import Manual
+from vibesim.people.simulators.voice import TRIES, Stage, as_turn, chat
+from vibesim.people.situation import Situation
+from vibesim.users.code_text import has_solution
+from vibesim.users.distilled.settings import DistilledSettings
+from vibesim.users.moving import odds_of, people_of, situation_of
+from vibesim.users.speak import JUDGEMENT, MESSAGE, Speaker, as_flag, as_rating, role_fault, schema
+
+
+class DistilledUser:
+    Settings = DistilledSettings
+
+    def __init__(self, settings: DistilledSettings, resources: Resources) -> None:
+        self._settings = settings
+        self._people = {person.id: person for person in people_of(settings.folder, resources)}
+        if settings.person and settings.person not in self._people:
+            hint = suggest(settings.person, self._people)
+            raise InputError(f'{settings.folder}: nobody here is "{settings.person}". {hint}')
+        prompts = resources.prompts
+        self._model = resources.model(settings)
+        self._labeller = BuiltInLabeller()
+        kit = Kit(self._model, prompts, self._labeller, settings.characters, settings.attempts)
+        self._simulator = simulators.build(settings.simulator, kit)
+        self._manual = Manual(kit)
+        self._stage = Stage(prompts, settings.characters)
+        self._speaker = Speaker(self._model, prompts, TRIES)
+        self._open = prompts.template("users/distilled/open")
+        self._rate = prompts.template("users/distilled/rate")
+
+    def draw(self, seed: int) -> Identity:
+        return Identity(persona=self._settings.person or Random(seed).choice(list(self._people)))
+
+    async def open(self, brief: Brief, identity: Identity, ledger: Ledger) -> Reaction:
+        person = self._person(identity)
+        message = brief.prompt
+        if self._settings.opening == "own":
+            message = await self._opening(brief, person, ledger)
+        return Reaction(
+            message=message, interrupt_after=self._interrupt(person, Situation(), ledger)
+        )
+
+    async def react(self, view: View, program: Program, ledger: Ledger) -> Reaction:
+        person, scene = self._person(view.identity), self._scene(view)
+        written, retries = await self._write(person, scene, ledger)
+        move = written.final
+        if move is None:
+            move = (await self._labeller.label(as_turn(written.text, scene), ledger)).move
+        labels = {"move": move, "drawn_move": written.drawn, "first_move": written.first}
+        rating, would_stop = await self._judge(person, scene, ledger)
+        after = scene.situation.but(moves=(*scene.situation.moves, move))
+        return Reaction(
+            message=written.text,
+            rating=rating,
+            would_stop=would_stop,
+            interrupt_after=self._interrupt(person, after, ledger),
+            seen=self._settings.sees.shown(view.brief, view.current),
+            labels={"user_retries": retries, **{k: v for k, v in labels.items() if v}},
+        )
+
+    def _person(self, identity: Identity) -> Person:
+        assert identity.persona is not None
+        return self._people[identity.persona]
+
+    async def _opening(self, brief: Brief, person: Person, ledger: Ledger) -> str:
+        examples = fitting(person.examples.get("opener", []), self._settings.characters // 2)
+        prompt = self._open(task=self._settings.sees.task(brief), examples=examples)
+
+        def check(message: str) -> str | None:
+            # An opener from the folder would ask for another task.
+            copied = is_copy(message, (example.user for example in examples))
+            return "code" if has_solution(message) else "a copy" if copied else None
+
+        messages = chat(self._manual(person, with_examples=not examples), prompt)
+        return (await self._speaker.speak(ledger, messages, MESSAGE, check)).message
+
+    async def _write(self, person: Person, scene: Scene, ledger: Ledger) -> tuple[Written, int]:
+        """The message, and how many were thrown away before it."""
+        attempts = 0
+        for _ in range(TRIES):
+            written = await self._simulator.write(person, scene, ledger)
+            attempts += written.attempts
+            if not (fault := role_fault(written.text)):
+                return written, attempts - 1
+        last = clip(written.text, 160)
+        raise Fault(
+            "simulator", f"no usable message in {TRIES} tries; the last was {fault}: {last!r}"
+        )
+
+    async def _judge(
+        self, person: Person, scene: Scene, ledger: Ledger
+    ) -> tuple[int | None, bool | None]:
+        """Asked apart from the message, so that the drawn move does not set the rating."""
+        messages = chat(
+            self._manual(person, with_examples=False), self._rate(scene=self._stage(scene))
+        )
+        call = await ledger.ask(self._model, messages, schema(JUDGEMENT))
+        given = json_object(strip_reasoning(call.text)) or {}
+        return as_rating(given.get("rating")), as_flag(given.get("would_stop"))
+
+    def _interrupt(self, person: Person, situation: Situation, ledger: Ledger) -> int | None:
+        """Drawn in advance for the next reply, from the chance at each of its steps."""
+        if not self._settings.interrupts:
+            return None
+        return person.moves.draw_interrupt(situation, derive(ledger.seed, "next reply"))
+
+    def _scene(self, view: View) -> Scene:
+        sight = self._settings.sees
+        return Scene(
+            lines=tuple(self._lines(view)),
+            situation=situation_of(view, sight),
+            task=sight.task(view.brief),
+            seen=sight.shown(view.brief, view.current),
+            odds=odds_of(view, sight),
+        )
+
+    def _lines(self, view: View) -> Iterator[Line]:
+        """Up to the user's latest message. The reply to it is part of what they see."""
+        sight = self._settings.sees
+        for exchange in view.path:
+            yield Line(speaker="User", text=exchange.message)
+            if exchange is not view.current:
+                stopped = "[stopped]" if exchange.reply.outcome == "interrupted" else ""
+                said = f"{sight.reply(view.brief, exchange)} {stopped}".strip()
+                yield Line(speaker="Agent", text=said or "[code]")
