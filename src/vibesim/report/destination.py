@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from vibesim.core.errors import InputError
+from vibesim.store.schema import DATABASE
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
+    if path.resolve().name.startswith(DATABASE):
+        raise InputError(f"{path}: that would overwrite a run. Name another file with -o.")
     try:
         if path.exists() and not path.is_file():
             # A pipe or a device, such as /dev/stdout, must be written to and not replaced.

@@ -64,6 +64,10 @@ class Figure:
     """A value to mark with a rule, such as 0 for a difference."""
     colours: Sequence[str] = ()
     """Series in the order of the palette, so that a series keeps its colour between figures."""
+    palette: Literal["series", "levels", "outcomes", "pairs"] = "series"
+    """levels: six, from warm to cool. outcomes: blues, oranges, greys. pairs: dark and light."""
+    panels: Sequence[str] = ()
+    """The order of the panels, if not that of the points."""
     dashed: Sequence[str] = ()
     """Series drawn dashed or hollow, such as a bound that cannot be reached."""
     gap: bool = False

@@ -5,13 +5,15 @@
   const { element, layout, save } = vibesim;
   const { format } = vibesim.scales;
   const figures = vibesim.data("figures");
+  const PANELS_AT_FIRST = { scatter: 4, grid: 4, dots: 4, lines: 12 };
 
   function draw(figure, holder, width) {
     const theme = vibesim.theme();
     const keys = layout.legend(figure, theme).map(({ name, colour, hollow }) =>
       element("li", {}, element("i", { style: `border-color:${colour};background:${hollow ? "none" : colour}` }), name),
     );
-    const { columns, each, drawn } = layout.panels(figure, width, theme);
+    const limit = figure.whole ? Infinity : PANELS_AT_FIRST[figure.kind];
+    const { columns, each, drawn, more } = layout.panels(figure, width, theme, limit);
     const panels = drawn.map(({ name, svg }) => {
       svg.setAttribute("role", "img");
       svg.setAttribute("aria-label", [figure.title, name, "The Table button lists its numbers."].filter(Boolean).join(". "));
@@ -21,6 +23,12 @@
     });
     const style = `grid-template-columns:repeat(${columns},${each}px);column-gap:${layout.GAP}px`;
     holder.replaceChildren(element("ul", { class: "legend" }, keys), element("div", { class: "panels", style }, panels));
+    const showAll = () => {
+      figure.whole = true;
+      draw(figure, holder, width);
+      holder.nextSibling.firstChild.focus({ preventScroll: true });
+    };
+    if (more) holder.append(element("button", { type: "button", class: "more", onclick: showAll }, `Show ${more} more`));
   }
 
   function table(figure) {

@@ -6,24 +6,26 @@ vibesim.layout = (() => {
   const GAP = 22;
   const NARROWEST = { lines: 230, scatter: 440, dots: 460, bars: 460, stack: 460, heat: 460, grid: Infinity };
 
-  function panels(figure, width, theme) {
-    const groups = d3.groups(figure.points, (point) => point.panel);
+  function panels(figure, width, theme, limit = Infinity) {
+    const all = d3.sort(d3.groups(figure.points, (point) => point.panel), ([name]) => figure.panels.indexOf(name));
+    const groups = all.slice(0, limit);
     const most = Math.max(1, Math.floor((width + GAP) / (NARROWEST[figure.kind] + GAP)));
     // Six panels look better as three and three than as four and two.
     const columns = Math.ceil(groups.length / Math.ceil(groups.length / most));
     const each = Math.floor((width - GAP * (columns - 1)) / columns);
     const drawn = groups.map(([name, points]) => ({ name, svg: vibesim.chart(figure, points, each, theme) }));
-    return { columns, each, drawn };
+    return { columns, each, drawn, more: all.length - groups.length };
   }
 
   function legend(figure, theme) {
     if (figure.kind === "heat") return [];
     if (figure.kind === "grid") {
       const values = figure.points.some((p) => p.value > 0 && p.value < 1) ? [1, 0.5, 0] : [1, 0];
-      const name = (value) => (values.length > 2 ? format(figure.value)(value) : value ? "Passed" : "Failed");
+      const name = (value) => (values.length > 2 ? format(figure.value)(value) : value ? "Right" : "Wrong");
       return values.map((value) => ({ name: name(value), colour: shadeOf(figure, theme)({ value }) }));
     }
-    const names = distinct(figure.points, "series").filter(Boolean);
+    const present = distinct(figure.points, "series").filter(Boolean);
+    const names = [...new Set([...figure.colours, ...present])].filter((name) => present.includes(name));
     const colour = colourOf(figure, theme);
     return names.map((name) => ({ name, colour: colour({ series: name }), hollow: figure.dashed.includes(name) }));
   }

@@ -58,7 +58,8 @@ vibesim.scales = (() => {
 
   function colourOf(figure, theme) {
     const order = [...new Set([...figure.colours, ...distinct(figure.points, "series")])];
-    return (p) => theme.series[order.indexOf(p.series) % theme.series.length];
+    const palette = theme[figure.palette];
+    return (p) => palette[order.indexOf(p.series) % palette.length];
   }
 
   function shadeOf(figure, theme) {

@@ -1,0 +1,84 @@
+// One chain, round by round: the words, the change, what the user saw and what was true.
+"use strict";
+
+vibesim.conversation = (() => {
+  const { element } = vibesim;
+  const MARKS = {
+    P: { name: "right", sign: "✓", tone: "good" },
+    T: { name: "wrong, though the public tests pass", sign: "!", tone: "warning" },
+    F: { name: "wrong", sign: "×", tone: "bad" },
+  };
+  const mark = (letter) => element("i", { class: `mark ${MARKS[letter].tone}`, title: MARKS[letter].name }, MARKS[letter].sign);
+  const marks = (letters) =>
+    element("span", { class: "marks", role: "img", "aria-label": `By round: ${[...letters].map((l) => MARKS[l].name).join("; ")}` },
+      [...letters].map(mark));
+  const code = (...lines) => element("pre", { tabindex: 0 }, lines);
+  const folded = (title, content, open = false) => element("details", { open: open && "" }, element("summary", {}, title), content);
+
+  // Fenced code is set apart. No other markup is read.
+  const prose = (text) =>
+    text.split(/^[ \t]*```.*$/m).map((part, index) =>
+      !part.trim() ? null : index % 2 ? code(part.replace(/^\n|\n$/g, "")) : element("p", {}, part.trim()));
+  const speech = (who, kind, ...content) =>
+    element("div", { class: `speech ${kind}` }, element("h5", {}, who), element("div", {}, content));
+
+  function change(round) {
+    const whole = round.answer != null && folded("The answer that was graded", code(round.answer), !round.reply && round.diff == null);
+    if (round.diff == null) return whole;
+    if (!round.diff) return [element("p", { class: "aside" }, "The answer did not change."), whole];
+    const lines = round.diff.split("\n");
+    const tag = (line) => ({ "+": "ins", "-": "del", "@": "em" })[line[0]] ?? "span";
+    const counted = (sign) => lines.filter((line) => line[0] === sign).length;
+    const diff = code(lines.map((line) => element(tag(line), {}, line.replace(/^@/, "…"))));
+    diff.className = "diff";
+    return [folded(`What changed: +${counted("+")} −${counted("-")} lines`, diff, true), whole];
+  }
+
+  const example = (one) =>
+    element("li", {},
+      one.mark === "probe" ? element("i", { class: "mark", title: "the user's own input" }, "?") : mark(one.mark),
+      element("div", {},
+        element("code", {}, one.tried),
+        one.mark !== "P" && [["expected", one.expected], ["got", one.got], ["error", one.error || null]].map(
+          ([name, text]) => text != null && element("small", {}, `${name} `, element("code", {}, text))),
+      ));
+
+  function saw(round) {
+    const results = round.public && [element("p", {}, round.public), element("ul", {}, round.examples.map(example))];
+    // The tester may show more than reaches a user of this level, so the two are kept apart.
+    return element("div", { class: "side" },
+      element("h5", {}, "What the user saw"),
+      round.seen ? element("pre", { class: "seen", tabindex: 0 }, round.seen) : element("p", { class: "aside" }, "No test results are recorded as shown."),
+      round.feeling && element("p", { class: "feeling" }, round.feeling),
+      results && folded("The public tests, as they ran", results),
+    );
+  }
+
+  const found = (round) =>
+    element("div", { class: "side" },
+      element("h5", {}, "What the hidden tests found"),
+      element("p", {}, element("span", { class: `badge ${round.mark === "P" ? "good" : "bad"}` }, round.status)),
+      round.checks && element("div", { class: "checks", "aria-hidden": "true" },
+        [...round.checks].map((check) => element("i", { class: check === "P" ? "good" : check === "-" ? "" : "bad" }))),
+      round.hidden.map((line) => element("p", {}, line)),
+      round.notes.map((note) => element("p", { class: "found" }, note)),
+    );
+
+  const played = (round) =>
+    element("div", { class: "round" },
+      element("h4", {}, mark(round.mark), `Round ${round.number}`, round.origin && element("span", { class: "badge" }, round.origin)),
+      round.message && speech("User", "user", prose(round.message)),
+      (round.reply || round.answer != null || round.asides.length > 0) &&
+        speech("Developer", "developer", prose(round.reply), round.asides.map((text) => element("p", { class: "aside" }, text)), change(round)),
+      element("div", { class: "sides" }, saw(round), found(round)),
+      round.unsent && speech("User (not sent)", "user unsent", prose(round.unsent)),
+      round.decision && element("p", { class: "notice" }, round.decision),
+    );
+
+  const draw = (chain, task) => [
+    task && folded("The task, as the user knew it", element("div", { class: "task" }, prose(task))),
+    chain.rounds.map(played),
+    chain.fault && element("p", { class: "notice" }, chain.fault),
+  ];
+  return { MARKS, draw, mark, marks };
+})();

@@ -1,0 +1,77 @@
+"""Chains in the terminal. What a user or a model wrote is never read as markup."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.rule import Rule
+from rich.text import Text
+
+from vibesim.core.round import Round
+from vibesim.core.text import count, printable
+from vibesim.report import round_words as words
+from vibesim.report.diff import diff_lines
+from vibesim.store.records import ChainInfo, StoredFailure
+
+# Blue and orange, which colour-blind readers can tell apart; each also comes with a word or a sign.
+GOOD, BAD = "dodger_blue1", "dark_orange"
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style=style)
+
+
+def print_heading(console: Console, chain: ChainInfo) -> None:
+    parts = [chain.arm, chain.task_id, words.who(chain)]
+    if chain.replicate:
+        parts.append(f"replicate {chain.replicate}")
+    console.print(plain(f"Chain {chain.id}: {' · '.join(filter(None, parts))}", "bold"))
+
+
+def print_round(console: Console, played: Round, before: Round | None = None) -> None:
+    """With `before`, the round that it goes on from, the change to the answer is shown too."""
+    title = " · ".join(filter(None, [f"Round {played.number}", words.origin(played)]))
+    console.print()
+    console.print(Rule(Text(title, style="bold"), align="left", style="dim"))
+    _speech(console, "User", plain(played.message))
+    reply = played.reply.text or (played.answer.text if played.answer and not before else "")
+    _speech(console, "Developer", plain(reply))
+    for note in filter(None, [words.tools(played), words.outcome(played)]):
+        console.print(plain(f"  {note}", "dim"))
+    if before and before.answer and played.answer:
+        _speech(console, "Change", _diff(before.answer.text, played.answer.text))
+    tested = "; ".join(filter(None, [words.public(played), *words.hidden(played)]))
+    colour = GOOD if words.mark(played) == "P" else BAD
+    console.print(plain(words.status(played), f"bold {colour}") + plain(tested and f"  {tested}"))
+    for note in played.verdict.notes:
+        console.print(Padding.indent(plain(note, "dim"), 2))
+    if after := " ".join(filter(None, [words.feeling(played), words.decision(played)])):
+        console.print(plain(after))
+
+
+def print_chain(
+    console: Console, chain: ChainInfo, rounds: Sequence[Round], failures: Sequence[StoredFailure]
+) -> None:
+    print_heading(console, chain)
+    by_number = {played.number: played for played in rounds}
+    for played in rounds:
+        print_round(console, played, by_number.get(played.parent))
+    if rounds and rounds[-1].reaction:
+        _speech(console, "User's last words", plain(rounds[-1].reaction.message))
+    for failure in failures:
+        if not failure.resolved:
+            console.print(plain(words.fault(failure), BAD))
+    if chain.state != "finished":
+        console.print(plain(f"Played {chain.played} of {count(chain.planned, 'round')} so far."))
+
+
+def _speech(console: Console, speaker: str, text: Text) -> None:
+    if text.plain.strip():
+        console.print(Text(speaker, style="bold"))
+        console.print(Padding.indent(text, 2))
+
+
+def _diff(before: str, after: str) -> Text:
+    styles = {"+": GOOD, "-": BAD}
+    lines = [plain(line, styles.get(line[0], "dim")) for line in diff_lines(before, after)]
+    return Text("\n").join(lines) if lines else Text("None.", style="dim")

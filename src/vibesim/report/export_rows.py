@@ -1,0 +1,77 @@
+"""The table of rounds as JSONL, CSV or Parquet, a batch at a time."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, BinaryIO
+
+import polars as pl
+
+from vibesim.core.table import TEXT_COLUMNS
+from vibesim.store.store import Store
+from vibesim.store.table import round_rows, rounds_table
+
+_FIRST = ("arm", "task_id", "replicate", "round", "user_level", "message", "answer")
+_BATCH = 2_000
+# A spreadsheet runs a cell that starts like this, even in quotes.
+_FORMULA = r"^(\s*[=+\-@\x{FF1D}\x{FF0B}\x{FF0D}\x{FF20}]|[\t\r])"
+
+
+def write_lines(rows: Iterable[dict[str, Any]], file: BinaryIO) -> int:
+    written = 0
+    for row in rows:
+        # As ASCII, no text can steer a terminal or pass for the end of a line.
+        file.write(json.dumps(row, ensure_ascii=True).encode() + b"\n")
+        written += 1
+    return written
+
+
+def write_jsonl(store: Store, file: BinaryIO) -> int:
+    return write_lines(
+        (row for batch in _batches(store) for row in batch.iter_rows(named=True)), file
+    )
+
+
+def write_csv(store: Store, file: BinaryIO) -> int:
+    written = 0
+    for index, batch in enumerate(_batches(store)):
+        if index == 0:
+            header = pl.DataFrame([batch.columns], orient="row")
+            file.write(_inert(header).write_csv(include_header=False).encode())
+        file.write(_inert(batch).write_csv(include_header=False).encode())
+        written += batch.height
+    return written
+
+
+def write_parquet(store: Store, file: BinaryIO) -> int:
+    from pyarrow.parquet import ParquetWriter
+
+    batches = (batch.to_arrow() for batch in _batches(store))
+    written = 0
+    with ParquetWriter(file, next(batches).schema, compression="zstd") as writer:
+        for batch in batches:
+            writer.write_table(batch)
+            written += batch.num_rows
+    return written
+
+
+def _inert(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'${1}"))
+
+
+def _batches(store: Store) -> Iterator[pl.DataFrame]:
+    """An empty one first. A pass without the text finds the columns, so that all batches agree."""
+    found = dict(rounds_table(store).schema) | dict.fromkeys(TEXT_COLUMNS, pl.String())
+    schema = {name: found[name] for name in (*_FIRST, *found)}
+    yield pl.DataFrame(schema=schema)
+    rows = round_rows(store, text=True)
+    while batch := list(islice(rows, _BATCH)):
+        frame = pl.DataFrame(
+            [
+                pl.Series(name, [row.get(name) for row in batch], dtype=kind, strict=False)
+                for name, kind in schema.items()
+            ]
+        )
+        # JSON has no NaN or infinity.
+        numbers = pl.col(pl.Float64)
+        yield frame.with_columns(pl.when(numbers.is_finite()).then(numbers))

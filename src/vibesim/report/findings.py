@@ -1,0 +1,36 @@
+"""What a report opens with: a headline, and the few findings that a reader must not miss."""
+
+from vibesim.core.text import count
+from vibesim.report.overview import Report
+from vibesim.report.page import Finding
+from vibesim.report.sections import comparisons, gap, levels, measures, rounds, stopping
+
+
+def headline(report: Report) -> str:
+    arms = report.measured
+    if not arms:
+        if any(run.failed for run in report.runs):
+            return "No results: every chain that ran has failed"
+        return "No results yet"
+    judged = [arm for arm in arms if arm.rounds > 1]
+    helped = sum(arm.verdict in ("improving", "rise_then_plateau") for arm in judged)
+    harmed = sum(arm.verdict in ("declining", "rise_then_fall") for arm in judged)
+    among = count(len(judged), "arm")
+    if not judged:
+        text = "Results after one round"
+    elif not helped and not harmed:
+        tasks = count(max(arm.tasks for arm in judged), "task")
+        text = f"No clear trend over {max(arm.rounds for arm in judged)} rounds, on {tasks}"
+    elif helped and harmed:
+        text = f"More rounds help {helped} of {among}, and harm {harmed}"
+    else:
+        verb, moved = ("help", helped) if helped else ("do harm", harmed)
+        where = "every arm" if moved == len(judged) else f"{moved} of {among}"
+        text = f"More rounds {verb}" + (f" in {where}" if len(judged) > 1 else "")
+    so_far = any(arm.provisional for arm in report.arms)
+    return f"So far: {text[0].lower()}{text[1:]}" if so_far else text
+
+
+def findings(report: Report) -> list[Finding]:
+    topics = (rounds, measures, levels, comparisons, gap, stopping)
+    return [finding for topic in topics for finding in topic.findings(report)]

@@ -1,0 +1,136 @@
+"""The analysis of some runs, with what only their stores know: faults, exclusions and spend."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from vibesim.analysis.results import Arm, Summary
+from vibesim.analysis.summary import summarise, warnings_about
+from vibesim.core.record import Record
+from vibesim.core.task import Excluded
+from vibesim.core.text import count
+from vibesim.report.runs import Run
+from vibesim.report.wording import listing
+from vibesim.store.records import ChainInfo, Spending, StoredFailure
+
+
+class RunFacts(Record):
+    name: str
+    chains: int
+    """Planned. Each is finished, failed or unfinished."""
+    finished: int
+    failed: int
+    unfinished: int
+    rounds: int
+    """Stored."""
+    failures: list[StoredFailure]
+    """Our faults that still stand."""
+    recovered: int
+    """Our faults that a later attempt got past."""
+    excluded: list[Excluded]
+    spending: list[Spending]
+    guards: dict[str, bool]
+    """Whether each of the sandbox's guards was in force."""
+    versions: dict[str, str]
+
+
+class Report(Summary):
+    """As JSON, the output of `vibesim report --json`."""
+
+    runs: list[RunFacts]
+    page: Path | None = None
+    """Where the HTML page was written."""
+
+    @property
+    def measured(self) -> list[Arm]:
+        return [arm for arm in self.arms if arm.chains]
+
+
+def overview(runs: Sequence[Run], table: pl.DataFrame) -> Report:
+    summary = summarise(table)
+    summary = summary.but(arms=list(_with_unstarted(summary.arms, runs)))
+    facts = [_facts(run) for run in runs]
+    warnings = [*_about_names(runs)]
+    for run in facts:
+        prefix = f"{run.name}: " if len(facts) > 1 else ""
+        warnings += [prefix + warning for warning in _about_run(run)]
+    return Report(**dict(summary.but(warnings=[*warnings, *warnings_about(summary)])), runs=facts)
+
+
+def _with_unstarted(arms: Sequence[Arm], runs: Sequence[Run]) -> Iterator[Arm]:
+    """A chain with no stored round is in no table, but must still be counted."""
+    analysed = {arm.name: arm for arm in arms}
+    planned: dict[str, list[ChainInfo]] = defaultdict(list)
+    for run in runs:
+        for chain in run.chains:
+            planned[chain.arm].append(chain)
+    for name, chains in planned.items():
+        first = chains[0]
+        arm = analysed.get(name) or Arm(
+            name=name,
+            developer=first.developer,
+            user=first.user,
+            policy=first.policy,
+            planned_rounds=max(chain.planned for chain in chains),
+        )
+        unstarted = Counter(chain.state for chain in chains if not chain.played)
+        yield arm.but(
+            failed=arm.failed + unstarted["failed"],
+            unfinished=arm.unfinished + unstarted["unfinished"],
+            provisional=arm.provisional or unstarted["unfinished"] > 0,
+        )
+
+
+def _facts(run: Run) -> RunFacts:
+    states = Counter(chain.state for chain in run.chains)
+    failures = run.store.failures()
+    return RunFacts(
+        name=run.name,
+        chains=len(run.chains),
+        finished=states["finished"],
+        failed=states["failed"],
+        unfinished=states["unfinished"],
+        rounds=sum(chain.played for chain in run.chains),
+        failures=[failure for failure in failures if not failure.resolved],
+        recovered=sum(failure.resolved for failure in failures),
+        excluded=run.store.excluded(),
+        spending=run.store.spending(),
+        guards=run.store.meta("guards") or {},
+        versions=run.store.meta("versions") or {},
+    )
+
+
+def _about_run(run: RunFacts) -> Iterator[str]:
+    if run.failed or run.unfinished:
+        yield (
+            f"This run is incomplete. Of {count(run.chains, 'chain')}: {run.finished:,} finished, "
+            f"{run.failed:,} failed, {run.unfinished:,} unfinished. "
+            "A failed chain is our fault, and is never scored."
+        )
+    for spent in run.spending:
+        if len(spent.served) > 1:
+            yield (
+                f"The {spent.seat}'s model changed during the run: {spent.model} was served as "
+                f"{listing(spent.served)}. The results mix them."
+            )
+    if missing := [guard for guard, on in run.guards.items() if not on]:
+        yield f"Graded code ran without some of the sandbox's guards: {', '.join(missing)}."
+    if run.excluded:
+        names = listing([task.id for task in run.excluded])
+        yield f"No figure includes {count(len(run.excluded), 'task')} that cannot be graded: {names}."
+
+
+def _about_names(runs: Sequence[Run]) -> Iterator[str]:
+    if repeated := sorted({arm for run in runs for arm in run.renamed}):
+        yield (
+            f"Several runs have an arm of the same name ({listing(repeated)}). "
+            "They are kept apart, each under its run's name."
+        )
+    uses = Counter(name for run in runs for name in {c.developer for c in run.chains} if name)
+    if pooled := sorted(name for name, found in uses.items() if found > 1):
+        yield (
+            f"Several runs have a developer of the same name ({listing(pooled)}). Figures by "
+            "developer or level take it to be one developer, and count each task once."
+        )

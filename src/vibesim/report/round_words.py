@@ -1,0 +1,123 @@
+"""One round in words, the same in the chain browser and in the terminal."""
+
+from vibesim.core.round import Outcome, Round
+from vibesim.core.text import count
+from vibesim.report.numbers import percent
+from vibesim.store.records import ChainInfo, StoredFailure
+
+_OUTCOMES: dict[Outcome, str] = {
+    "answered": "",
+    "no_answer": "The reply holds no answer.",
+    "truncated": "The token limit cut the reply short.",
+    "overflow": "The conversation no longer fits the model's context.",
+    "refused": "The model refused.",
+    "interrupted": "The user interrupted.",
+}
+_STATUSES = {
+    "passed": "Passed",
+    "failed": "Failed",
+    "error": "Failed with an error",
+    "timeout": "Ran out of time",
+    "memory": "Ran out of memory",
+    "not_run": "Not run",
+    "no_answer": "No answer",
+}
+_SHARES = {"planning": "Feasible steps", "asked_rate": "Tests met of what was asked so far"}
+_FLAGS = {"tolerant": "Read tolerantly", "asked": "On what was asked so far"}
+
+
+def who(chain: ChainInfo) -> str:
+    level = f"level {chain.level}" if chain.level else None
+    return ", ".join(filter(None, [level, chain.persona]))
+
+
+def origin(played: Round) -> str:
+    """Where a round goes on from, if not from the one before it."""
+    if played.parent == played.number - 1:
+        return ""
+    return f"from round {played.parent}" if played.parent else "clean start"
+
+
+def outcome(played: Round) -> str:
+    said = _OUTCOMES[played.reply.outcome]
+    stands = played.reply.outcome in ("no_answer", "overflow", "interrupted") and played.answer
+    return f"{said} The earlier answer stands." if stands else said
+
+
+def tools(played: Round) -> str:
+    steps = played.reply.steps
+    return f"{count(len(steps), 'step')}: {', '.join(dict.fromkeys(steps))}" if steps else ""
+
+
+def mark(played: Round) -> str:
+    """P for right, F for wrong, and T for wrong with every public test passing."""
+    verdict = played.verdict
+    if verdict.scores.get("asked", verdict.passed):
+        return "P"
+    return "T" if verdict.public_passed else "F"
+
+
+def observed(played: Round) -> str:
+    seen = played.observation
+    return f"{seen.passing} of {count(seen.total, 'public test')} passed" if seen.total else ""
+
+
+def fault(failure: StoredFailure) -> str:
+    where = f"Round {failure.round}" if failure.round else "The start"
+    return f"{where} met a fault of ours ({failure.kind}): {failure.message}"
+
+
+def status(played: Round) -> str:
+    if mark(played) == "P" and not played.verdict.passed:
+        return "Passed so far"
+    return _STATUSES[played.verdict.status]
+
+
+def public(played: Round) -> str:
+    marks = played.verdict.public
+    if marks:
+        return f"{marks.count('P')} of {count(len(marks), 'public test')} passed"
+    known = played.verdict.public_passed
+    return "" if known is None else f"Public tests {'passed' if known else 'failed'}"
+
+
+def hidden(played: Round) -> list[str]:
+    verdict = played.verdict
+    found = []
+    if marks := verdict.hidden:
+        found.append(f"{marks.count('P'):,} of {count(len(marks), 'hidden check')} passed")
+    elif verdict.progress is not None:
+        found.append(f"Progress: {percent(verdict.progress)}")
+    for name, score in verdict.scores.items():
+        if name in _FLAGS:
+            found.append(f"{_FLAGS[name]}: {'passed' if score == 1 else 'failed'}")
+        else:
+            found.append(f"{_SHARES.get(name, name)}: {percent(score)}")
+    if broken := int(played.metrics.get("regressions", 0)):
+        found.append(f"{count(broken, 'check')} broke since the answer before")
+    return found
+
+
+def feeling(played: Round) -> str:
+    reaction = played.reaction
+    if reaction is None:
+        return ""
+    rated = None if reaction.rating is None else f"rates it {reaction.rating}/10"
+    stop = {True: "would stop here", False: "would go on", None: None}[reaction.would_stop]
+    said = " and ".join(filter(None, [rated, stop]))
+    return said and f"The user {said}."
+
+
+def decision(played: Round) -> str:
+    chosen = played.decision
+    action = {
+        "go_on": "",
+        "stop": "stops",
+        "roll_back": f"rolls back to round {chosen.keep}",
+        "restart": "restarts with a clean context",
+        "change_user": "changes the user",
+    }[chosen.action]
+    keeps = chosen.keep not in (None, played.number) and chosen.action != "roll_back"
+    kept = f"keeps the answer of round {chosen.keep}" if keeps else ""
+    said = " and ".join(filter(None, [kept, action]))
+    return said and f"The policy {said}."

@@ -1,0 +1,193 @@
+"""Arms against each other on the same tasks, and people against simulated users."""
+
+from collections.abc import Sequence
+
+from vibesim.analysis.results import Comparison
+from vibesim.report.figure import Axis, Figure
+from vibesim.report.numbers import dollars, number, p_value, percent
+from vibesim.report.overview import Report
+from vibesim.report.page import Cell, Finding, Section, Table, Tone
+from vibesim.report.sections.parts import (
+    ACCURACY,
+    HOLM,
+    INTERVALS,
+    ROUND,
+    along,
+    in_brief,
+    point,
+    tested,
+)
+from vibesim.report.wording import change, judged_curve, size
+
+HUMAN = "human"
+"""The user's name in chains that a person led."""
+_MOST_DRAWN = 16
+
+
+def findings(report: Report) -> list[Finding]:
+    people = {_pair(c): _finding(c, "people") for c in _with_people(report)}
+    fresh = {_pair(c): _finding(c, "arms", "At equal cost, ") for c in _clearest(report.equal_cost)}
+    wins = sum(
+        c.difference.significant and (c.difference.value or 0) > 0 for c in report.equal_cost
+    )
+    found = [
+        *in_brief(people, "Chains that a person led are set beside simulated ones."),
+        *in_brief(fresh, f"At equal cost, {wins} of {len(fresh)} arms clearly beat fresh samples."),
+    ]
+    # Where levels or people already tell the arms apart, this would say the same again.
+    if not people and not fresh and not report.level_effects and report.comparisons:
+        clear = [c for c in _clearest(report.comparisons) if c.difference.significant]
+        pairs = len(report.comparisons)
+        shown = clear or (report.comparisons if pairs == 1 else [])
+        found += in_brief(
+            {_pair(c): _finding(c, "arms") for c in shown},
+            f"{len(clear)} of {pairs} pairs of arms clearly differ.",
+        )
+    return found
+
+
+def _pair(comparison: Comparison) -> str:
+    return f"{comparison.first} minus {comparison.second}"
+
+
+def _clearest(comparisons: Sequence[Comparison]) -> list[Comparison]:
+    return sorted(
+        comparisons, key=lambda c: (not c.difference.significant, -abs(c.difference.value or 0))
+    )
+
+
+def _with_people(report: Report) -> list[Comparison]:
+    led = {arm.name for arm in report.arms if arm.user == HUMAN}
+    return [c for c in report.comparisons if (c.first in led) != (c.second in led)]
+
+
+def _finding(comparison: Comparison, section: str, opening: str = "") -> Finding:
+    difference, first, second = comparison.difference, comparison.first, comparison.second
+    text = f"{first} and {second} do not clearly differ"
+    tone: Tone = "plain"
+    if difference.significant:
+        ahead, behind = (first, second) if (difference.value or 0) > 0 else (second, first)
+        text, tone = f"{ahead} beats {behind} by {size(difference.value)}", "good"
+    ours, theirs = (percent(estimate.value) for estimate in comparison.accuracy)
+    detail = f"{first} {ours}, {second} {theirs}: a difference of {change(difference)}."
+    return Finding(f"{opening}{text}.", detail, tone, section)
+
+
+def sections(report: Report) -> list[Section]:
+    arms = Section(
+        "arms",
+        "Arms",
+        "Which arm ends ahead?",
+        [
+            _differences("comparisons", "Differences between arms", report.comparisons),
+            _table("Every comparison", report.comparisons, folded=True),
+            _differences("equal-cost", "Against fresh samples, at equal cost", report.equal_cost),
+            _table("Every comparison at equal cost", report.equal_cost, folded=False),
+        ],
+        "Each pair is compared task by task, on the tasks that both have.",
+    )
+    return [arms, _people(report)] if any(arm.user == HUMAN for arm in report.measured) else [arms]
+
+
+def _people(report: Report) -> Section:
+    pairs = _with_people(report)
+    named = {name for comparison in pairs for name in (comparison.first, comparison.second)}
+    arms = [arm for arm in report.measured if arm.name in named]
+    led = [arm.name for arm in arms if arm.user == HUMAN]
+    ends = [
+        point(
+            c.second if c.first in led else c.first, estimate, _leader(name, led), _person(c, led)
+        )
+        for c in pairs
+        for name, estimate in zip((c.first, c.second), c.accuracy, strict=True)
+    ]
+    return Section(
+        "people",
+        "People",
+        "Do simulated users get as far as a person does?",
+        [
+            Figure(
+                "human-and-simulated",
+                "Accuracy at the end, on the tasks that both met",
+                "dots",
+                ends,
+                Axis("Simulated arm"),
+                ACCURACY,
+                INTERVALS,
+                series="Led by",
+                panel="Human-led arm",
+                colours=["A person", "A simulated user"],
+            ),
+            _table("Human-led against simulated chains", pairs, folded=False),
+            Figure(
+                "human-by-round",
+                "Accuracy by round, each arm on all of its own tasks",
+                "lines",
+                [p for arm in arms for p in along(judged_curve(arm), arm.name)],
+                ROUND,
+                ACCURACY,
+                series="Arm",
+                dashed=[arm.name for arm in arms if arm.name not in led],
+            ),
+        ],
+        "A person sat in the user's seat, and saw what a user of the chosen level would.",
+    )
+
+
+def _leader(arm: str, led: Sequence[str]) -> str:
+    return "A person" if arm in led else "A simulated user"
+
+
+def _person(comparison: Comparison, led: Sequence[str]) -> str:
+    return comparison.first if comparison.first in led else comparison.second
+
+
+def _differences(name: str, title: str, comparisons: Sequence[Comparison]) -> Figure:
+    shown = _clearest(comparisons)[:_MOST_DRAWN]
+    note = f"{INTERVALS} {HOLM}"
+    if len(shown) < len(comparisons):
+        note = f"The {len(shown)} clearest of {len(comparisons):,}; the table has all. {note}"
+    return Figure(
+        name,
+        title,
+        "dots",
+        [
+            point(_pair(c), c.difference, "Clear" if c.difference.significant else "Not clear")
+            for c in shown
+        ],
+        Axis("Arms"),
+        Axis("Difference in accuracy, in points", "points"),
+        note,
+        series="Test",
+        reference=0,
+        colours=["Clear"],
+        dashed=["Not clear"],
+    )
+
+
+def _table(title: str, comparisons: Sequence[Comparison], *, folded: bool) -> Table:
+    rows = [
+        [
+            c.first,
+            c.second,
+            *(
+                Cell(percent(estimate.value), f"round {round(rounds, 2):g}")
+                for estimate, rounds in zip(c.accuracy, c.rounds, strict=True)
+            ),
+            tested(c.difference),
+            p_value(c.difference.p),
+            f"{c.difference.n:,}",
+            *([_budget(c)] if c.unit else []),
+        ]
+        for c in comparisons
+    ]
+    columns = ["First", "Second", "First's", "Second's", "Difference, in points", "p", "Tasks"]
+    if any(comparison.unit for comparison in comparisons):
+        columns.append("Spend on a chain")
+    return Table(title, columns, rows, HOLM, text_columns=2, folded=folded)
+
+
+def _budget(comparison: Comparison) -> str:
+    if comparison.unit == "dollars":
+        return dollars(comparison.budget)
+    return f"{number(comparison.budget, 0)} {comparison.unit}"

@@ -1,0 +1,118 @@
+"""What the figures leave out, and what the run was made with."""
+
+from collections.abc import Container, Iterator, Sequence
+
+import polars as pl
+
+from vibesim.core.text import clip, count
+from vibesim.report.overview import Report, RunFacts
+from vibesim.report.page import Block, Cell, Section, Table, Text
+from vibesim.report.runs import Run
+
+_LONGEST_MESSAGE = 400
+_OUTCOMES = {
+    "no_answer": "No answer",
+    "truncated": "Cut by the token limit",
+    "overflow": "Context overflow",
+    "refused": "Refused",
+    "interrupted": "Interrupted",
+}
+
+
+def section(
+    report: Report, runs: Sequence[Run], table: pl.DataFrame, held: Container[str]
+) -> Section:
+    """`held` is the keys of the chains that the page holds."""
+    pairs = list(zip(runs, report.runs, strict=True))
+    blocks: list[Block] = [
+        Text(_tally(report)),
+        Table(
+            "Failed chains, and other faults that still stand",
+            ["Chain", "Arm", "Task", "Round", "Fault", "Message"],
+            [row for run, facts in pairs for row in _failures(run, facts, held)],
+            "None is scored as a wrong answer. The command that started the run retries them.",
+            text_columns=6,
+        ),
+        Table(
+            "Excluded tasks",
+            ["Task", "Why it cannot be graded"],
+            [
+                [Cell(task.id, "" if run.alone else run.name), clip(task.reason, _LONGEST_MESSAGE)]
+                for run, facts in pairs
+                for task in facts.excluded
+            ],
+            text_columns=2,
+        ),
+        _arms(report),
+        _outcomes(table),
+        Table(
+            "Versions and sandbox guards",
+            ["Run", "Made with", "Guards in force", "Guards not available"],
+            [_setting(facts) for facts in report.runs if facts.versions or facts.guards],
+            text_columns=4,
+            folded=all(all(facts.guards.values()) for facts in report.runs),
+        ),
+    ]
+    return Section("faults", "Left out", "What do the figures leave out?", blocks)
+
+
+def _tally(report: Report) -> str:
+    chains, finished, failed, unfinished, recovered = (
+        sum(getattr(run, name) for run in report.runs)
+        for name in ("chains", "finished", "failed", "unfinished", "recovered")
+    )
+    excluded = sum(len(run.excluded) for run in report.runs)
+    text = (
+        f"Of {count(chains, 'chain')}: {finished:,} finished, {failed:,} failed and "
+        f"{unfinished:,} unfinished. Tasks excluded: {excluded:,}."
+    )
+    return text + (f" A retry got past {count(recovered, 'earlier fault')}." if recovered else "")
+
+
+def _failures(run: Run, facts: RunFacts, held: Container[str]) -> Iterator[list[str | Cell]]:
+    chains = {chain.unit: chain for chain in run.chains}
+    # A unit that failed again on each resume is still one failure: its latest.
+    for failure in {failure.unit: failure for failure in facts.failures}.values():
+        where: list[str | Cell] = [Cell(failure.unit.partition(":")[0].capitalize()), "", ""]
+        if chain := chains.get(failure.unit):
+            link = run.link(chain.id) if run.key(chain.id) in held else None
+            where = [Cell(run.key(chain.id), link=link), chain.arm, chain.task_id]
+        fault = Cell(failure.kind.capitalize(), failure.seat)
+        yield [*where, str(failure.round or ""), fault, clip(failure.message, _LONGEST_MESSAGE)]
+
+
+def _arms(report: Report) -> Table:
+    counts = [(arm.chains, arm.ended_early, arm.failed, arm.unfinished) for arm in report.arms]
+    return Table(
+        "Chains by arm",
+        ["Arm", "In the estimates", "Of those, ended early", "Failed", "Not far enough"],
+        [
+            [arm.name, *(f"{n:,}" for n in numbers)]
+            for arm, numbers in zip(report.arms, counts, strict=True)
+        ],
+        folded=not any(arm.failed or arm.unfinished for arm in report.arms),
+    )
+
+
+def _outcomes(table: pl.DataFrame) -> Table:
+    found = [name for name in _OUTCOMES if (table["outcome"] == name).any()]
+    counts = table.group_by("arm", maintain_order=True).agg(
+        pl.len(), *((pl.col("outcome") == name).sum().alias(name) for name in found)
+    )
+    return Table(
+        "Replies that were not a whole answer",
+        ["Arm", "Rounds", *(_OUTCOMES[name] for name in found)],
+        [[arm, *(f"{n:,}" for n in numbers)] for arm, *numbers in counts.rows() if found],
+        "These rounds are scored, on the answer that stood after them.",
+    )
+
+
+def _setting(facts: RunFacts) -> list[str | Cell]:
+    return [
+        facts.name,
+        ", ".join(f"{name} {version}" for name, version in facts.versions.items()),
+        *(
+            ", ".join(guard for guard, on in facts.guards.items() if on == wanted) or "None"
+            for wanted in (True, False)
+        ),
+    ]

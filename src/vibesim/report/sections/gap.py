@@ -1,0 +1,159 @@
+"""How wide is the gap between what the user sees and what the hidden tests show?"""
+
+from collections.abc import Sequence
+
+from vibesim.analysis.results import Arm, Group
+from vibesim.report.figure import Axis, Figure
+from vibesim.report.numbers import percent, points
+from vibesim.report.overview import Report
+from vibesim.report.page import Finding, Section, Table
+from vibesim.report.sections.parts import (
+    ACCURACY,
+    BANDS,
+    INTERVALS,
+    LEVELS,
+    ROUND,
+    along,
+    cell,
+    in_brief,
+    point,
+)
+from vibesim.report.wording import change, evidence, group_name, judged_curve, size
+
+_PUBLIC, _HIDDEN = "Passes the public tests", "Passes the hidden tests too"
+
+
+def findings(report: Report) -> list[Finding]:
+    groups: Sequence[Group] = report.developers or report.measured
+    gaps = sorted(
+        (group for group in groups if group.final_gap.value is not None),
+        key=lambda group: -(group.final_gap.value or 0),
+    )
+    fooled = sorted(
+        (group for group in groups if group.content_but_wrong.value is not None),
+        key=lambda group: -(group.content_but_wrong.value or 0),
+    )
+    found = []
+    if gaps:
+        least, most = (points(g.final_gap.value).removeprefix("+") for g in (gaps[-1], gaps[0]))
+        found += in_brief(
+            {group_name(group): _gap(group) for group in gaps},
+            f"The public tests overstate accuracy by {least} to {most} points in the last round.",
+        )
+    if fooled:
+        least, most = (percent(g.content_but_wrong.value) for g in (fooled[-1], fooled[0]))
+        found += in_brief(
+            {group_name(group): _content(group) for group in fooled},
+            f"When the user is first content, the answer is wrong {least} to {most} of the time.",
+        )
+    return found
+
+
+def _gap(group: Group) -> Finding:
+    gap, name = group.final_gap.value or 0, group_name(group)
+    text = f"For {name}, the public and the hidden tests gave the same accuracy at the end."
+    if gap:
+        verb = "overstate" if gap > 0 else "understate"
+        text = f"For {name}, the public tests {verb} accuracy by {size(gap)} at the end."
+    detail = f"Public minus hidden: {change(group.final_gap)}."
+    return Finding(text, detail, "bad" if (group.final_gap.low or 0) > 0 else "plain", "gap")
+
+
+def _content(group: Group) -> Finding:
+    wrong = group.content_but_wrong
+    text = (
+        f"When a user of {group_name(group)} is first content, "
+        f"the answer is wrong {percent(wrong.value)} of the time."
+    )
+    detail = f"Content but wrong: {evidence(wrong)}."
+    return Finding(text, detail, "bad" if wrong.value else "plain", "gap")
+
+
+def section(report: Report) -> Section:
+    arms = report.measured
+    return Section(
+        "gap",
+        "The gap",
+        "How wide is the gap between what the user sees and what is true?",
+        [_curves(arms), _by_level(report), _content_but_wrong(report), _last_round(arms)],
+        "The user sees at most the public tests. An answer can pass them all, please the user, and "
+        "still fail the hidden tests.",
+    )
+
+
+def _curves(arms: Sequence[Arm]) -> Figure:
+    shown = [arm for arm in arms if arm.public]
+    found = [
+        found
+        for arm in shown
+        for series, curve in [(_HIDDEN, judged_curve(arm)), (_PUBLIC, arm.public)]
+        for found in along(curve, series, arm.name)
+    ]
+    note = "The shaded gap is what looks right and is not. Point at a round for its interval."
+    if any(arm.public[-1].n < arm.tasks for arm in shown):
+        note += " Some tasks have no public test, and count in the hidden line only."
+    return Figure(
+        "public-and-hidden",
+        "Public and hidden accuracy by round",
+        "lines",
+        found,
+        ROUND,
+        ACCURACY,
+        note,
+        series="Tests",
+        panel="Arm",
+        dashed=[_PUBLIC],
+        gap=True,
+    )
+
+
+def _by_level(report: Report) -> Figure:
+    groups = report.developer_levels if report.level_effects else []
+    return Figure(
+        "gap-by-level",
+        "The gap by round and user level",
+        "lines",
+        [p for g in groups for p in along(g.gap, f"Level {g.level}", group_name(g))],
+        ROUND,
+        Axis("Public minus hidden, in points", "points"),
+        f"Public minus hidden accuracy, in points. {BANDS}",
+        series="User",
+        panel="Developer",
+        reference=0,
+        palette="levels",
+        colours=LEVELS,
+    )
+
+
+def _content_but_wrong(report: Report) -> Figure:
+    found = [point(arm.name, arm.content_but_wrong) for arm in report.measured]
+    # An arm that draws its levels hides them, so they get rows of their own.
+    if any(arm.level is None for arm in report.measured):
+        found += [
+            point(f"{group_name(group)}, at level {group.level}", group.content_but_wrong)
+            for group in report.developer_levels
+        ]
+    return Figure(
+        "content-but-wrong",
+        "How often a content user has a wrong answer",
+        "dots",
+        [one for one in found if one.value is not None],
+        Axis("Chains"),
+        Axis("Wrong when the user first wants to stop", "percent", (0, 1)),
+        f"Only chains in which the user ever wanted to stop. {INTERVALS}",
+    )
+
+
+def _last_round(arms: Sequence[Arm]) -> Table:
+    rows = [
+        [
+            arm.name,
+            percent(arm.public[-1].value),
+            percent(judged_curve(arm)[-1].value),
+            cell(arm.final_gap, points, n=True),
+        ]
+        for arm in arms
+        if arm.public
+    ]
+    columns = ["Arm", "Public", "Hidden", "Gap, in points"]
+    return Table("The gap in the last round", columns, rows, "n counts tasks.", folded=True)

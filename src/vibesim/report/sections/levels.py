@@ -1,0 +1,211 @@
+"""Which developers hold up under vague feedback, and which gain from a technical user?"""
+
+from collections.abc import Sequence
+
+from vibesim.analysis.results import Difference, LevelEffect
+from vibesim.report.figure import Axis, Figure
+from vibesim.report.numbers import p_value, percent, points
+from vibesim.report.overview import Report
+from vibesim.report.page import Block, Finding, Notice, Section, Table, Tone
+from vibesim.report.sections.parts import (
+    ACCURACY,
+    BANDS,
+    HOLM,
+    INTERVALS,
+    LEVELS,
+    ROUND,
+    along,
+    in_brief,
+    point,
+    tested,
+)
+from vibesim.report.wording import change, developer_name, group_name, size
+
+_LOW, _HIGH = "Levels 1-2", "Levels 5-6"
+_UNCROSSED = (
+    "The levels were drawn, not crossed, so they met different tasks. A difference between levels "
+    "may be a difference between tasks. Cross the levels in the study to compare them."
+)
+
+
+def findings(report: Report) -> list[Finding]:
+    effects = report.level_effects
+    losses = {_name(e): _loss(e, e.loss) for e in effects if e.loss}
+    gains = {_name(e): _gain(e, e.extra_gain) for e in effects if e.extra_gain}
+    hurt = [_name(e) for e in effects if _above_zero(e.loss)]
+    helped = [_name(e) for e in effects if _above_zero(e.extra_gain)]
+    return [
+        *in_brief(
+            {name: losses[name] for name in [*hurt, *losses]},
+            f"{len(hurt) or 'None'} of {len(losses)} developers clearly "
+            f"{'does' if len(hurt) < 2 else 'do'} worse with non-coders than with experts.",
+        ),
+        *in_brief(
+            {name: gains[name] for name in helped},
+            f"{len(helped)} of {len(gains)} developers gain more from experts than from non-coders.",
+        ),
+    ]
+
+
+def _name(effect: LevelEffect) -> str:
+    return developer_name(effect.developer, effect.policy)
+
+
+def _above_zero(difference: Difference | None) -> bool:
+    return bool(difference and difference.significant and (difference.value or 0) > 0)
+
+
+def _caveat(effect: LevelEffect, difference: Difference) -> str:
+    return "" if effect.crossed or difference.paired else " The levels met different tasks."
+
+
+def _loss(effect: LevelEffect, loss: Difference) -> Finding:
+    assert effect.low and effect.high
+    low, high = percent(effect.low.final.value), percent(effect.high.final.value)
+    tone: Tone = "plain"
+    if _above_zero(loss):
+        text, tone = f"ends {size(loss.value)} lower with non-coders than with experts", "bad"
+    elif loss.significant:
+        text = f"ends {size(loss.value)} higher with non-coders than with experts"
+    else:
+        text = "shows no clear difference between non-coders and experts"
+    detail = f"{high} at levels 5-6, {low} at levels 1-2: a difference of {change(loss)}."
+    return Finding(f"{_name(effect)} {text}.", detail + _caveat(effect, loss), tone, "vague")
+
+
+def _gain(effect: LevelEffect, extra: Difference) -> Finding:
+    assert effect.low and effect.high
+    if extra.significant:
+        more = "more" if _above_zero(extra) else "less"
+        text = f"gains {size(extra.value)} {more} from experts' feedback than from non-coders'"
+    else:
+        text = "is not shown to gain more from experts' feedback than from non-coders'"
+    detail = (
+        f"Since round 1, {points(effect.high.gain.value)} points at levels 5-6 and "
+        f"{points(effect.low.gain.value)} at levels 1-2: a difference of {change(extra)}."
+    )
+    tone: Tone = "good" if _above_zero(extra) else "plain"
+    return Finding(f"{_name(effect)} {text}.", detail + _caveat(effect, extra), tone, "technical")
+
+
+def sections(report: Report) -> list[Section]:
+    effects = report.level_effects
+    if not effects:
+        return []
+    notice: list[Block] = [] if report.levels_crossed else [Notice(_UNCROSSED)]
+    vague = Section(
+        "vague",
+        "Vague users",
+        "Which developers hold up under vague feedback?",
+        [
+            *notice,
+            *(_loss(effect, effect.loss) for effect in effects if effect.loss),
+            _by_level(report),
+            _losses(effects),
+            _pairs(effects),
+        ],
+        "Levels 1-2, the non-coders, can only say what they tried and what looked wrong. "
+        "Levels 5-6, the experts, read the code and the tracebacks.",
+    )
+    if all(len(group.hidden) < 2 for group in report.developer_levels):
+        return [vague]
+    technical = Section(
+        "technical",
+        "Technical users",
+        "Which gain when the user is more technical and sceptical?",
+        [
+            *notice,
+            *(_gain(effect, effect.extra_gain) for effect in effects if effect.extra_gain),
+            _curves(report),
+            _gains(effects),
+        ],
+        "An expert also writes a better first request. The gain since round 1 sets that aside, "
+        "and shows what the feedback was worth.",
+    )
+    return [vague, technical]
+
+
+def _by_level(report: Report) -> Figure:
+    groups = sorted(report.developer_levels, key=lambda group: group.level or 0)
+    return Figure(
+        "developer-by-level",
+        "Accuracy in the last round, by developer and user level",
+        "heat",
+        [point(f"Level {group.level}", group.final, group_name(group)) for group in groups],
+        Axis("User"),
+        ACCURACY,
+        "Each with its 95% interval and its number of tasks.",
+        series="Developer",
+    )
+
+
+def _losses(effects: Sequence[LevelEffect]) -> Figure:
+    return Figure(
+        "loss",
+        "The loss from experts to non-coders",
+        "dots",
+        [point(_name(effect), effect.loss) for effect in effects if effect.loss],
+        Axis("Developer"),
+        Axis("Loss, in points", "points"),
+        f"Accuracy at levels 5-6 minus accuracy at levels 1-2, in the last round. {INTERVALS}",
+        reference=0,
+    )
+
+
+def _pairs(effects: Sequence[LevelEffect]) -> Table:
+    rows = [
+        [
+            _name(effect),
+            f"Level {pair.higher} minus level {pair.lower}",
+            "Same tasks" if pair.difference.paired else "Different tasks",
+            tested(pair.difference),
+            p_value(pair.difference.p),
+            f"{pair.difference.n:,}",
+        ]
+        for effect in effects
+        for pair in effect.pairs
+    ]
+    columns = ["Developer", "Levels", "Met", "Difference, in points", "p", "Tasks"]
+    return Table("Every pair of levels", columns, rows, HOLM, text_columns=3, folded=True)
+
+
+def _curves(report: Report) -> Figure:
+    found = [
+        found
+        for group in report.developer_levels
+        for found in along(group.hidden, f"Level {group.level}", group_name(group))
+    ]
+    return Figure(
+        "accuracy-by-level",
+        "Accuracy by round and user level",
+        "lines",
+        found,
+        ROUND,
+        ACCURACY,
+        BANDS,
+        series="User",
+        panel="Developer",
+        palette="levels",
+        colours=LEVELS,
+    )
+
+
+def _gains(effects: Sequence[LevelEffect]) -> Figure:
+    found = [
+        point(_name(effect), group.gain, series)
+        for effect in effects
+        for series, group in [(_LOW, effect.low), (_HIGH, effect.high)]
+        if group
+    ]
+    return Figure(
+        "gain",
+        "What the feedback was worth",
+        "dots",
+        found,
+        Axis("Developer"),
+        Axis("Gain since round 1, in points", "points"),
+        f"Accuracy in the last round minus accuracy in the first. {INTERVALS}",
+        series="User",
+        reference=0,
+        colours=[_HIGH, _LOW],
+    )

@@ -1,0 +1,193 @@
+"""The other measures by round: rating, progress, planning, similarity and quality."""
+
+from collections.abc import Sequence
+
+from vibesim.analysis.results import Arm, Series, TrendVerdict
+from vibesim.core.table import METRICS
+from vibesim.report.figure import Axis, Figure
+from vibesim.report.numbers import number, percent, points, signed
+from vibesim.report.overview import Report
+from vibesim.report.page import Block, Cell, Finding, Section, Table
+from vibesim.report.sections.parts import ACCURACY, BANDS, ROUND, along, cell, in_brief, places
+from vibesim.report.wording import VERDICTS, Style, change, evidence, spoken
+
+_MEANINGS = {
+    "rating": "The user's rating of the answer, from 1 to 10",
+    "progress": "Share of the hidden checks or constraints met",
+    **METRICS,
+}
+_TITLES = {
+    "asked": "All that was asked",
+    "asked_rate": "Share of what was asked",
+    "similarity_previous": "Similarity to the previous answer",
+    "similarity_first": "Similarity to the first answer",
+    "embedding_previous": "Meaning shared with the previous answer",
+    "embedding_first": "Meaning shared with the first answer",
+    "fresh_rating": "Rating with no history",
+    "judge_logic": "Logic",
+    "judge_style": "Style",
+    "judge_drift": "Drift from the instructions",
+    "judge_unasked": "Changes that nobody asked for",
+    "tolerant": "Accuracy, read tolerantly",
+}
+_SHARES = ("progress", "tolerant", "planning", "asked", "stability", "similarity", "embedding")
+_ONE_TO_TEN = ("rating", "fresh_rating", "judge_")
+# A measure's rise need not be good, so these words take no side.
+_MOVES: dict[TrendVerdict, str] = {
+    "improving": "rises",
+    "rise_then_plateau": "rises, then levels off",
+    "rise_then_fall": "rises, then falls",
+    "declining": "falls",
+    "no_clear_trend": "no clear trend",
+}
+_FALLS = ("rise_then_fall", "declining")
+
+
+def findings(report: Report) -> list[Finding]:
+    """Only what changes the reading of the verdicts."""
+    arms = report.measured
+    formats = {
+        arm.name: _formatting(arm, tolerant)
+        for arm in arms
+        if (tolerant := arm.metrics.get("tolerant")) and tolerant.trend.verdict != arm.verdict
+    }
+    moods = {
+        arm.name: _mood(arm, rating)
+        for arm in arms
+        if (rating := arm.metrics.get("rating"))
+        and rating.trend.verdict in _FALLS
+        and arm.verdict not in _FALLS
+    }
+    return [
+        *in_brief(formats, f"In {len(formats)} arms the verdict depends on the answers' format."),
+        *in_brief(moods, f"In {len(moods)} arms the rating falls with no clear fall in accuracy."),
+    ]
+
+
+def _formatting(arm: Arm, tolerant: Series) -> Finding:
+    official, lenient = (VERDICTS[v][0].lower() for v in (arm.verdict, tolerant.trend.verdict))
+    text = (
+        f"For {arm.name}, the verdict depends on the answers' format: “{official}” by the "
+        f"official reading, “{lenient}” by the tolerant one."
+    )
+    detail = (
+        f"Official change {change(arm.trend.change)}; tolerant {change(tolerant.trend.change)}."
+    )
+    return Finding(text, detail, "warning", "measures")
+
+
+def _mood(arm: Arm, rating: Series) -> Finding:
+    text = f"In {arm.name}, the user's rating falls with no clear fall in accuracy."
+    detail = f"Drop in rating from its peak: {evidence(rating.trend.drop, number)}."
+    return Finding(text, detail, "warning", "measures")
+
+
+def section(report: Report) -> Section:
+    arms = report.measured
+    names = [name for name in _MEANINGS if any(name in arm.metrics for arm in arms)]
+    blocks: list[Block] = [
+        _beside(arms, "tolerant", "Official and tolerant accuracy", "Official", "Tolerant"),
+        _beside(arms, "asked", "Projects: asked so far, and in all", "Final suite", "Asked so far"),
+        *(_curves(arms, name) for name in names if name not in ("tolerant", "asked")),
+        _verdicts(arms, names),
+    ]
+    return Section("measures", "Measures", "What else changes from round to round?", blocks, BANDS)
+
+
+def _title(name: str) -> str:
+    return _TITLES.get(name, spoken(name))
+
+
+def _styles(name: str) -> tuple[Style, Style]:
+    """For a value, and for a change."""
+    if name.startswith(_SHARES):
+        return percent, points
+    digits = 0 if name == "length" else 2
+    return (lambda value: number(value, digits)), (lambda value: signed(value, digits))
+
+
+def _beside(arms: Sequence[Arm], name: str, title: str, strict: str, other: str) -> Figure:
+    found = [
+        found
+        for arm in arms
+        if name in arm.metrics
+        for series, curve in [(strict, arm.hidden), (other, arm.metrics[name].curve)]
+        for found in along(curve, series, arm.name)
+    ]
+    note = f"{other}: {_MEANINGS[name].lower()}. Point at a round for its interval."
+    return Figure(
+        name,
+        title,
+        "lines",
+        found,
+        ROUND,
+        ACCURACY,
+        note,
+        "Reading",
+        "Arm",
+        dashed=[other],
+        gap=True,
+    )
+
+
+def _curves(arms: Sequence[Arm], name: str) -> Figure:
+    where = places(arms)
+    found = [
+        found
+        for arm in arms
+        if name in arm.metrics
+        for found in along(arm.metrics[name].curve, *where[arm.name])
+    ]
+    axis = Axis(_title(name), "number")
+    if name.startswith(_SHARES):
+        axis = Axis(_title(name), "percent", (min([0, *(p.value or 0 for p in found)]), 1))
+    elif name.startswith(_ONE_TO_TEN) and all(1 <= (p.value or 0) <= 10 for p in found):
+        axis = Axis(_title(name), "number", (1, 10))
+    return Figure(
+        name.replace("_", "-"),
+        _title(name),
+        "lines",
+        found,
+        ROUND,
+        axis,
+        f"{_MEANINGS[name]}.",
+        series="Arm",
+        colours=[series for series, _ in where.values()],
+        half=len({panel for _, panel in where.values()}) <= 2,
+    )
+
+
+def _verdicts(arms: Sequence[Arm], names: Sequence[str]) -> Table:
+    rows: list[list[str | Cell]] = []
+    for name in names:
+        value, difference = _styles(name)
+        for arm in arms:
+            if (series := arm.metrics.get(name)) is None or series.trend.change.value is None:
+                continue
+            known = [estimate for estimate in series.curve if estimate.value is not None]
+            moved = series.trend.verdict != "no_clear_trend"
+            peak = f"peak in round {series.trend.peak_round}"
+            verdict = Cell(
+                _MOVES[series.trend.verdict].capitalize(),
+                peak if series.trend.verdict in _FALLS else "",
+                "warning" if moved else "plain",
+            )
+            ends = [value(known[0].value), value(known[-1].value)]
+            rows.append(
+                [
+                    _title(name),
+                    arm.name,
+                    verdict,
+                    *ends,
+                    cell(series.trend.change, difference, n=True),
+                ]
+            )
+    return Table(
+        "A verdict for each measure",
+        ["Measure", "Arm", "Verdict", "First", "Last", "Change"],
+        rows,
+        "Each verdict has 5% false alarms of its own, so among many expect a few. A change in a "
+        "share is in points. n counts tasks.",
+        text_columns=3,
+        folded=True,
+    )

@@ -1,0 +1,99 @@
+"""What single chains did: their shapes, a grid of tasks by rounds, and what projects forgot."""
+
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from vibesim.analysis.panel import lay_out
+from vibesim.analysis.results import SHAPES, Arm
+from vibesim.report.figure import Axis, Figure, Point
+from vibesim.report.overview import Report
+from vibesim.report.page import Block, Table
+from vibesim.report.sections.parts import ACCURACY, cell, point
+from vibesim.report.wording import spoken
+
+Links = Mapping[tuple[str, str], str]
+"""By arm and task: the place of a chain that the page holds."""
+
+# From the best ending to the worst, which is also the order of their colours.
+_ORDER = ("solved_and_kept", "solved_late", "oscillating", "solved_then_lost", "trapped")
+_MOST_CELLS = 24_000
+_MOST_TASKS = 200
+
+
+def blocks(report: Report, table: pl.DataFrame, links: Links) -> list[Block]:
+    arms = [arm for arm in report.measured if arm.rounds > 1]
+    if not arms:
+        return []
+    return [_shares(arms), _counts(arms), _grid(arms, table, links)]
+
+
+def _shares(arms: Sequence[Arm]) -> Figure:
+    order = list(dict.fromkeys([*_ORDER, *SHAPES]))
+    found = [
+        point(arm.name, arm.shapes[shape].share, spoken(shape))
+        for shape in order
+        if any(arm.shapes[shape].chains for arm in arms)
+        for arm in arms
+    ]
+    return Figure(
+        "shapes",
+        "The shapes of the chains",
+        "stack",
+        found,
+        Axis("Arm"),
+        Axis("Share of chains", "percent", (0, 1)),
+        "Blue chains end right, and orange ones lost a right answer or only look right. "
+        "The rest were never right.",
+        series="Shape",
+        palette="outcomes",
+        colours=[spoken(shape) for shape in order],
+    )
+
+
+def _counts(arms: Sequence[Arm]) -> Table:
+    rows = [
+        [spoken(name), meaning, arm.name, f"{shape.chains:,}", cell(shape.share, n=True)]
+        for name, meaning in SHAPES.items()
+        for arm in arms
+        if (shape := arm.shapes[name]).chains
+    ]
+    columns = ["Shape", "Meaning", "Arm", "Chains", "Share"]
+    return Table("What each shape means", columns, rows, "n counts tasks.", 3, folded=True)
+
+
+def _grid(arms: Sequence[Arm], table: pl.DataFrame, links: Links) -> Figure:
+    panels = {name: panel for (name,), panel in lay_out(table)[0].split("arm")}
+    right = {
+        arm.name: dict(zip(panel.task_ids, panel.by_task(panel.right).tolist(), strict=True))
+        for arm in arms
+        for panel in [panels[arm.name]]
+    }
+    seen: dict[str, list[float]] = {}
+    for by_task in right.values():
+        for task, shares in by_task.items():
+            seen.setdefault(task, []).extend(shares)
+    tasks = sorted(seen, key=lambda task: (-sum(seen[task]) / len(seen[task]), task))
+    most = max(10, min(_MOST_TASKS, _MOST_CELLS // sum(arm.rounds for arm in arms)))
+    note = "A column is a task, from the most often solved to the least. Click one for its chain."
+    if len(tasks) > most:
+        note += f" These are {most} of {len(tasks):,} tasks, evenly spaced in that order."
+        tasks = [tasks[index * (len(tasks) - 1) // (most - 1)] for index in range(most)]
+    found = [
+        Point(task, share, series=f"Round {n}", panel=arm, link=links.get((arm, task), ""))
+        for task in tasks
+        for arm, by_task in right.items()
+        for n, share in enumerate(by_task.get(task, []), 1)
+    ]
+    return Figure(
+        "tasks-by-rounds",
+        "Tasks by rounds",
+        "grid",
+        found,
+        Axis("Task"),
+        ACCURACY,
+        note,
+        series="Round",
+        panel="Arm",
+        panels=list(right),
+    )

@@ -1,0 +1,72 @@
+"""Estimates and names in words, the same on the page and in the terminal."""
+
+from collections.abc import Callable, Sequence
+
+from vibesim.analysis.results import Arm, Curve, Estimate, Group, TrendVerdict
+from vibesim.core.text import count
+from vibesim.report.numbers import percent, points
+from vibesim.report.page import Tone
+
+Style = Callable[[float | None], str]
+
+VERDICTS: dict[TrendVerdict, tuple[str, Tone]] = {
+    "rise_then_fall": ("Rise, then fall", "bad"),
+    "declining": ("Declining", "bad"),
+    "improving": ("Improving", "good"),
+    "rise_then_plateau": ("Rise, then plateau", "good"),
+    "no_clear_trend": ("No clear trend", "plain"),
+}
+
+
+def span(estimate: Estimate, style: Style = percent) -> str:
+    """An interval alone: "31% to 58%"."""
+    if estimate.low is None or estimate.high is None:
+        return "" if estimate.value is None else "no interval"
+    return f"{style(estimate.low)} to {style(estimate.high)}"
+
+
+def evidence(estimate: Estimate, style: Style = percent, unit: str = "") -> str:
+    """A figure in full: "44% (95% interval 31% to 58%, 50 tasks)"."""
+    if estimate.value is None:
+        return "not known"
+    known = estimate.low is not None and estimate.high is not None
+    interval = f"95% interval {span(estimate, style)}" if known else "no interval"
+    return f"{style(estimate.value)}{unit} ({interval}, {count(estimate.n, 'task')})"
+
+
+def change(estimate: Estimate) -> str:
+    return evidence(estimate, points, " points")
+
+
+def size(difference: float | None) -> str:
+    """A difference between shares without its sign, for a sentence that gives the direction."""
+    amount = abs(difference or 0) * 100
+    text = f"{amount:.{0 if amount >= 9.95 else 1}f}".removesuffix(".0")
+    return f"{text} point{'' if text == '1' else 's'}"
+
+
+def listing(names: Sequence[str], most: int = 4) -> str:
+    shown = list(names)
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def spoken(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def developer_name(developer: str | None, policy: str | None) -> str:
+    name = developer or "The developer"
+    return f"{name} ({policy})" if policy else name
+
+
+def group_name(group: Group) -> str:
+    if isinstance(group, Arm):
+        return group.name
+    return developer_name(group.developer, group.policy)
+
+
+def judged_curve(arm: Arm) -> Curve:
+    """The curve that the arm's verdict is about."""
+    return arm.metrics["asked"].curve if arm.judged_on == "asked" else arm.hidden
