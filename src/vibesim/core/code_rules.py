@@ -17,6 +17,8 @@ class CodeRules(Record):
     """For the few tasks that have more than one right answer."""
     compute: bool = False
     """Whether the expected values have yet to be taken from the reference."""
+    program: bool = False
+    """Whether the answer is a script that reads standard input."""
     seconds: float = 2
     """CPU time for one test."""
     budget: float = 60

@@ -57,6 +57,7 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
     hidden = _tests(row, "private_test_cases", method)
     rules = CodeRules(
         compare="livecodebench",
+        program=not method,
         seconds=_SECONDS,
         budget=600,
         prelude=_PRELUDE,

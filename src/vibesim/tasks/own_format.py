@@ -38,6 +38,7 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
     written = "" if is_program else reference or ""
     rules = CodeRules(
         stub=signatures.stub(written, entry_point and entry_point.partition(".")[0]),
+        program=is_program,
         tolerance=_positive(row, "tolerance"),
         seconds=_positive(row, "seconds") or CodeRules().seconds,
     )

@@ -42,7 +42,7 @@ class CodeTester:
         if settings.propose:
             self._proposer = resources.model(settings.propose)
             self._proposal = resources.prompts.template("testers/programs/propose")
-        self._plans: OrderedDict[int, Plan] = OrderedDict()
+        self._plans: OrderedDict[Hashable, Plan] = OrderedDict()
         self._verdicts: OrderedDict[Hashable, Future[tuple[Observation, Verdict]]] = OrderedDict()
 
     async def prepare(self, task: Task, ledger: Ledger) -> Task | Excluded:
@@ -118,9 +118,10 @@ class CodeTester:
         return await asyncio.wrap_future(self._workers.submit(work))
 
     def _plan(self, task: Task) -> Plan:
-        # A plan holds its task, so the id cannot pass to another while the plan is kept.
-        plan = self._plans.get(id(task)) or Plan(task, self._rules(task))
-        _keep(self._plans, id(task), plan, _PLANS_KEPT)
+        # Copies of a task share these parts. A plan holds them, so their ids stay theirs.
+        key = (id(task.public), id(task.hidden), id(task.grading), task.entry_point)
+        plan = self._plans.get(key) or Plan(task, self._rules(task))
+        _keep(self._plans, key, plan, _PLANS_KEPT)
         return plan
 
     def _rules(self, task: Task) -> CodeRules:

@@ -21,9 +21,8 @@ class Plan:
 
     @cached_property
     def is_program(self) -> bool:
-        """Whether the answer reads standard input. Hidden tests have a say only if they are all."""
-        tests = self.task.public or self.task.hidden
-        return not self.task.entry_point and any(test.stdin is not None for test in tests)
+        reads = any(test.stdin is not None for test in self.task.public or self.task.hidden)
+        return self.rules.program or (reads and not self.task.entry_point)
 
     @cached_property
     def _suites(self) -> tuple[Suite, Suite]:

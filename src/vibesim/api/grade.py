@@ -1,0 +1,188 @@
+"""Grade answers that were made elsewhere."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from vibesim.core.errors import Fault, InputError
+from vibesim.core.model import Ledger
+from vibesim.core.plugins import find
+from vibesim.core.record import Record
+from vibesim.core.results import Verdict
+from vibesim.core.round import Answer, Reply
+from vibesim.core.task import Excluded, Task
+from vibesim.core.tester_settings import TesterSettings
+from vibesim.core.text import count
+from vibesim.files.rows import Row, read_rows
+from vibesim.files.settings import Document
+from vibesim.jobs.blocking import block_on
+from vibesim.jobs.progress import Progress
+from vibesim.jobs.resources import SeatResources
+from vibesim.sandbox.workers import cores
+from vibesim.tasks.load import TaskSource, load_tasks, source_paths
+
+log = logging.getLogger(__name__)
+
+# Where a row has several, the first counts: a program says more than the reply it was cut from.
+_FORMS = ("solution", "completion", "reply")
+_MOST_LISTED = 10
+
+
+class Graded(Record):
+    task_id: str | int
+    """As the row gave it."""
+    passed: bool | None = None
+    """Every test, public and hidden. None where the answer could not be graded."""
+    public_passed: bool | None = None
+    status: str
+    """A verdict's status, or `excluded` or `fault`."""
+    reason: str | None = None
+    """Why it could not be graded."""
+    scores: dict[str, float] | None = None
+
+    def as_line(self) -> str:
+        absent = {name for name in ("reason", "scores") if getattr(self, name) is None}
+        return self.model_dump_json(exclude=absent) + "\n"
+
+
+@dataclass(frozen=True, slots=True)
+class _Given:
+    number: int
+    task_id: str | int
+    place: str
+    form: str
+    text: str
+
+
+def grade(
+    tasks: str | PathLike[str],
+    replies: str | PathLike[str],
+    *,
+    tester: Mapping[str, Any] | None = None,
+) -> list[Graded]:
+    """A result for each row of `replies`, in order. `tester` takes the keys that a study's does."""
+    settings = Document.of(dict(tester or {}), "tester").validate(TesterSettings, tester or {}, ())
+    if settings.propose:
+        raise InputError("tester: grade calls no model. Remove propose, or run a study.")
+    by_task: dict[str, list[_Given]] = defaultdict(list)
+    for number, row in enumerate(read_rows(Path(replies), fields=("task_id", *_FORMS))):
+        by_task[row.identifier("task_id")].append(_given(number, row))
+    if not by_task:
+        raise InputError(f'{replies}: it holds no answer. Each row needs "task_id" and "reply".')
+    source = TaskSource(source=fspath(tasks), ids=tuple(by_task))
+    private = [Path(replies), *source_paths([source], Path())]
+    graded = block_on(_grade_all(_load(source, by_task), by_task, settings, private))
+    _list_ungraded(graded)
+    return graded
+
+
+def _given(number: int, row: Row) -> _Given:
+    forms = [form for form in _FORMS if row.has(form)]
+    if not forms:
+        raise row.error(
+            'it has no answer. Add "reply" (a chat reply), "solution" (a whole program) '
+            'or "completion" (what follows the prompt).'
+        )
+    texts = ((form, row.text(form, required=False)) for form in forms)
+    form, text = next(((form, text) for form, text in texts if text), (forms[0], ""))
+    written = row.values["task_id"]
+    name = written if type(written) is int else row.identifier("task_id")
+    return _Given(number, name, row.place, form, text)
+
+
+def _load(source: TaskSource, by_task: Mapping[str, Sequence[_Given]]) -> list[Task]:
+    try:
+        return load_tasks([source], Path())
+    except InputError as error:
+        for name, rows in by_task.items():
+            if f'no task has the id "{name}"' in str(error):
+                raise InputError(f"{rows[0].place}: {error}") from error
+        raise
+
+
+async def _grade_all(
+    tasks: list[Task],
+    by_task: Mapping[str, Sequence[_Given]],
+    settings: TesterSettings,
+    private: Sequence[Path],
+) -> list[Graded]:
+    graded: dict[int, Graded] = {}
+    async with SeatResources(private=private) as resources, AsyncExitStack() as exits:
+        testers = {}
+        for kind in {task.kind for task in tasks}:
+            testers[kind] = tester = find("testers", settings.kind or kind)(settings, resources)
+            if hasattr(tester, "close"):
+                exits.push_async_callback(tester.close)
+            if hasattr(tester, "guards"):
+                # A sandbox that cannot start is one error, and not one for each row.
+                await asyncio.to_thread(tester.guards)
+
+        async def take_tasks(progress: Progress) -> None:
+            while tasks:
+                task = tasks.pop()
+                rows = by_task[task.id]
+                results = await _grade_task(testers[task.kind], task, rows)
+                graded.update(zip((row.number for row in rows), results, strict=True))
+                progress.advance(len(rows))
+
+        tasks.reverse()
+        with Progress("answers", sum(map(len, by_task.values()))) as progress:
+            await asyncio.gather(*(take_tasks(progress) for _ in range(3 * cores())))
+    return [graded[number] for number in range(len(graded))]
+
+
+async def _grade_task(tester: Any, task: Task, rows: Sequence[_Given]) -> list[Graded]:
+    try:
+        ready = await tester.prepare(task, Ledger("tester", 0))
+    except Fault as fault:
+        return [Graded(task_id=row.task_id, status="fault", reason=str(fault)) for row in rows]
+    if isinstance(ready, Excluded):
+        return [Graded(task_id=row.task_id, status="excluded", reason=ready.reason) for row in rows]
+    return await asyncio.gather(*(_grade_row(tester, ready, row) for row in rows))
+
+
+async def _grade_row(tester: Any, task: Task, row: _Given) -> Graded:
+    answer = _answer(tester, task, row)
+    verdict: Verdict
+    try:
+        if hasattr(tester, "grade"):
+            verdict = await tester.grade(task, answer)
+        else:
+            _, verdict = await tester.test(task, answer)
+    except Fault as fault:
+        return Graded(task_id=row.task_id, status="fault", reason=str(fault))
+    return Graded(
+        task_id=row.task_id,
+        passed=verdict.passed,
+        public_passed=verdict.public_passed,
+        status=verdict.status,
+        scores=verdict.scores or None,
+    )
+
+
+def _answer(tester: Any, task: Task, row: _Given) -> Answer | None:
+    answer: Answer | None
+    if not row.text.strip():
+        answer = None
+    elif row.form == "reply" or not hasattr(tester, "complete"):
+        answer = tester.read(task, Reply(text=row.text), None)
+    elif row.form == "completion":
+        answer = tester.complete(task, row.text)
+    else:
+        answer = Answer(text=row.text)
+    return answer
+
+
+def _list_ungraded(graded: Sequence[Graded]) -> None:
+    reasons = {row.task_id: row.reason for row in graded if row.reason}
+    for name, reason in list(reasons.items())[:_MOST_LISTED]:
+        log.warning("%s is not graded: %s", name, reason)
+    if len(reasons) > _MOST_LISTED:
+        more = count(len(reasons) - _MOST_LISTED, "more task")
+        log.warning('%s likewise. Each row gives its "reason".', more)

@@ -1,0 +1,63 @@
+"""vibesim grade"""
+
+import sys
+from collections import Counter
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vibesim.cli.console import say
+from vibesim.core.errors import InputError
+from vibesim.core.text import count
+
+
+def command(
+    tasks: Annotated[
+        str, typer.Argument(metavar="TASKS", help="A file, a folder, or a name such as humaneval+.")
+    ],
+    replies: Annotated[
+        Path,
+        typer.Argument(
+            metavar="REPLIES", help="Rows with task_id, and reply, solution or completion."
+        ),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", metavar="OUT.jsonl", help="By default, rows go to standard output."
+        ),
+    ] = None,
+    python: Annotated[
+        str | None, typer.Option(metavar="PATH", help="The Python that runs the tests.")
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(metavar="S", help="CPU seconds for one test, in place of the dataset's rule."),
+    ] = None,
+) -> None:
+    """Grade answers made elsewhere."""
+    from vibesim.api.grade import grade
+    from vibesim.report.destination import replacing
+
+    if output and output.resolve() in (replies.resolve(), Path(tasks).resolve()):
+        raise InputError(f"{output}: it is one of the inputs. Name another file with -o.")
+    # Opened first, so that a bad path costs no grading.
+    with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+        rows = grade(tasks, replies, tester={"python": python, "seconds": seconds})
+        file.writelines(row.as_line().encode() for row in rows)
+        file.flush()
+
+    graded = [row for row in rows if row.passed is not None]
+    statuses = Counter(row.status for row in rows)
+    others = ", ".join(
+        f"{n:,} {status}" for status, n in statuses.most_common() if status != "passed"
+    )
+    say(
+        f"{statuses['passed']:,} of {count(len(graded), 'graded answer')} passed, "
+        f"on {count(len({row.task_id for row in graded}), 'task')}."
+        + (f" The other rows: {others}." if others else "")
+    )
+    if statuses["fault"] or not graded:
+        raise typer.Exit(1)
