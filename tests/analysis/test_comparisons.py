@@ -71,3 +71,22 @@ def test_drawn_levels_come_with_a_warning_and_an_unpaired_interval():
     assert loss.significant
     assert summary.levels_crossed is False
     assert "different tasks" in summary.warnings[0]
+
+
+def test_equal_ids_from_different_datasets_come_with_a_warning():
+    runs = {"one": chains("1", "0", dataset="sums"), "two": chains("1", "1", dataset="plans")}
+    (warning,) = summarise(combine(runs)).warnings
+    assert "paired by task id" in warning
+
+
+def test_a_person_is_compared_with_simulated_users_and_not_pooled_with_them():
+    simulated = [
+        chains("0", "0", arm=f"{d}/{u}/{p}", developer=d, user=u, policy=p)
+        for d in "de"
+        for u in "uvw"
+        for p in "pq"
+    ]
+    person = chains("1", "1", arm="d/human", developer="d", user="human", policy="p")
+    summary = summarise(together(*simulated, person))
+    assert {group.final.value for group in summary.developers} == {0}
+    assert [c.first[0] for c in summary.comparisons if c.second == "d/human"] == ["d"] * 6

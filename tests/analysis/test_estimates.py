@@ -128,8 +128,9 @@ def test_the_gap_and_content_users_with_wrong_code():
 
 
 def test_results_by_dataset():
-    table = together(chains("1", "1", dataset="x"), chains("0", first_task=2, dataset="y"))
-    assert [(g.dataset, g.final.value) for g in arm(table).datasets] == [("x", 1), ("y", 0)]
+    table = together(chains("11", dataset="x"), chains(*["10"] * 8, first_task=1, dataset="y"))
+    found = [(part.dataset, part.final.value, part.trend.verdict) for part in arm(table).datasets]
+    assert found == [("x", 1, "no_clear_trend"), ("y", 0, "declining")]
 
 
 def test_an_empty_run_has_no_arms():

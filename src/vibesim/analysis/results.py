@@ -146,7 +146,7 @@ class Group(Record):
 
     developer: str | None = None
     policy: str | None = None
-    """Set only where the table has several policies, which are never pooled."""
+    """Policies are never pooled. Outside an arm it is set only where there are several."""
     level: int | None = None
     dataset: str | None = None
     chains: int = 0
@@ -163,6 +163,10 @@ class Group(Record):
     """The last round minus the first."""
     content_but_wrong: Estimate = Estimate()
     """How often the answer is wrong when the user first wants to stop."""
+
+
+class Dataset(Group):
+    trend: Trend = Trend()
 
 
 class Arm(Group):
@@ -201,7 +205,7 @@ class Arm(Group):
     recommendation: Recommendation = Recommendation()
     spend: dict[str, Estimate] = {}
     """For one chain, by column: tokens, cost, developer_input_tokens, user_cost, ..."""
-    datasets: list[Group] = []
+    datasets: list[Dataset] = []
     """Empty unless there are several."""
 
 

@@ -12,7 +12,7 @@ from vibesim.analysis.intervals import amount
 from vibesim.analysis.levels import level_effects
 from vibesim.analysis.panel import Panel, lay_out
 from vibesim.analysis.replay import replay
-from vibesim.analysis.results import Arm, Estimate, Group, Summary
+from vibesim.analysis.results import Arm, Dataset, Estimate, Group, Summary
 from vibesim.analysis.series import metric_series
 from vibesim.analysis.shapes import shares
 from vibesim.analysis.trend import judge
@@ -79,7 +79,6 @@ def _arm(started: pl.DataFrame, panel: Panel | None) -> Arm:
     trend = judge(panel.by_task(panel.right))
     pass_at, pass_all = dynamics.pass_at_k(panel)
     policies, recommendation = replay(panel)
-    datasets = list(panel.split("dataset"))
     return arm.but(
         **dict(whole),
         accuracy=[point.value for point in whole.hidden],
@@ -98,8 +97,17 @@ def _arm(started: pl.DataFrame, panel: Panel | None) -> Arm:
         policies=policies,
         recommendation=recommendation,
         spend=_spend(panel),
-        datasets=[describe(part, dataset=name) for (name,), part in datasets if len(datasets) > 1],
+        datasets=_datasets(panel),
     )
+
+
+def _datasets(panel: Panel) -> list[Dataset]:
+    if panel.chains["dataset"].n_unique() < 2:
+        return []
+    return [
+        Dataset(**dict(describe(part, dataset=name)), trend=judge(part.by_task(part.right)))
+        for (name,), part in panel.split("dataset")
+    ]
 
 
 def _spend(panel: Panel) -> dict[str, Estimate]:
@@ -144,6 +152,14 @@ def _warnings(summary: Summary) -> Iterator[str]:
             yield (
                 f"{arm.name}: {arm.ended_early:,} of {count(arm.chains, 'chain')} ended early. "
                 "Their last answer is carried forward, and no replayed rule can go on past it."
+            )
+    names = {a.name: {g.dataset for g in (a, *a.datasets) if g.dataset} for a in summary.arms}
+    for pair in summary.comparisons:
+        ours, theirs = names[pair.first], names[pair.second]
+        if ours and theirs and not ours & theirs:
+            yield (
+                f"{pair.first} and {pair.second} are paired by task id, but their datasets have "
+                "different names. Ignore the comparison unless the tasks are the same."
             )
     if summary.levels_crossed is False:
         yield (

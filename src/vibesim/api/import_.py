@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
+from os import PathLike, fspath
 from pathlib import Path
 
 from vibesim.core.errors import InputError, suggest
@@ -23,6 +24,8 @@ from vibesim.tasks.load import TaskSource, load_tasks, source_paths
 
 log = logging.getLogger(__name__)
 
+Place = str | PathLike[str]
+
 
 class Imported(Record):
     arms: int
@@ -32,14 +35,14 @@ class Imported(Record):
     """Tasks and chains that a fault kept from being graded. Importing again retries them."""
 
 
-def import_(chains: str | Path, output: str | Path, *, tasks: str | Path | None = None) -> Imported:
+def import_(chains: Place, out: Place, *, tasks: Place | None = None) -> Imported:
     """Store a log (JSONL, CSV or Parquet) as a run. With `tasks`, its answers are graded here.
 
     The whole log is checked before anything is written. Doing it again goes on where it stopped.
     """
-    path, folder = Path(chains), Path(output)
+    path, folder = Path(chains), Path(out)
     logged = read_log(path, graded_here=tasks is not None)
-    sources = [TaskSource(source=str(tasks))] if tasks is not None else []
+    sources = [TaskSource(source=fspath(tasks))] if tasks is not None else []
     graded = _tasks_of(logged, sources) if sources else {}
     content = digest(fingerprint(logged), [digest(t.model_dump_json()) for t in graded.values()])
     with Writer(folder) as store:

@@ -1,6 +1,7 @@
 """Measure a stored run again."""
 
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ from vibesim.models.pool import ModelPool
 from vibesim.store.records import Spending
 from vibesim.store.store import Store
 from vibesim.store.writer import Writer
+
+Place = str | PathLike[str]
 
 
 class JudgeSettings(ModelSettings):
@@ -48,10 +51,10 @@ class Measured(Record):
 
 
 def measure(
-    run: str | Path,
+    run: Place,
     *,
     embeddings: bool = False,
-    judge: str | Path | Mapping[str, Any] | None = None,
+    judge: Place | Mapping[str, Any] | None = None,
 ) -> Measured:
     """Compute the per-round metrics again, and on request embeddings and a judge's scores.
 
@@ -66,11 +69,11 @@ def measure(
     return block_on(_with_judge(folder, embeddings, *_settings(judge)))
 
 
-def _settings(judge: str | Path | Mapping[str, Any]) -> tuple[JudgeSettings, Path]:
+def _settings(judge: Place | Mapping[str, Any]) -> tuple[JudgeSettings, Path]:
     base = Path()
     if isinstance(judge, Mapping):
         document = Document.of(judge, "judge")
-    elif isinstance(judge, Path) or judge.lower().endswith((".yaml", ".yml")):
+    elif not isinstance(judge, str) or judge.lower().endswith((".yaml", ".yml")):
         document, base = read_yaml(Path(judge)), Path(judge).parent
         if document.data is None:
             raise InputError(f"{judge}: the file is empty. Name the judge in it: `model: ...`.")

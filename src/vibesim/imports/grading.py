@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from vibesim.core.model import Ledger
 from vibesim.core.round import Reply, Round
@@ -34,8 +35,8 @@ async def grade_chains(
     checking = Progress("tasks checked", len(tasks), done=len(tasks) - len(new_tasks))
 
     async def prepare(task: Task) -> None:
-        def keep(fixed: Task | Excluded) -> None:
-            store.add_task(fixed)
+        def keep(checked: Task | Excluded) -> None:
+            store.add_task(checked)
 
         work = testers[task.kind].prepare
         await runner.step(
@@ -55,9 +56,11 @@ async def grade_chains(
     stored = {chain.id for chain in store.chains() if chain.played}
     grading = Progress("chains graded", len(planned), done=len(stored))
 
+    fixed = lru_cache(maxsize=64)(store.task)  # a tester keeps its work for each task object
+
     async def grade(unit: tuple[int, LoggedChain]) -> None:
         chain_id, chain = unit
-        task = store.task(chain.info.task_id)
+        task = fixed(chain.info.task_id)
         assert task
         await runner.step(
             f"grading:{chain_id}",

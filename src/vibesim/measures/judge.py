@@ -47,17 +47,14 @@ class Judge:
 
     def question(self, brief: Brief | None, rounds: Sequence[Round], step: Step) -> str:
         """`brief` is None in a run that was imported without its tasks."""
-        assert step.played.answer
-        path = [step.played]
-        while path[-1].parent:
-            path.append(rounds[path[-1].parent - 1])
+        worded = brief is not None and not brief.is_program
         task = brief.prompt if brief else ""
-        messages = [played.message for played in reversed(path) if played.message]
+        messages = [played.message for played in _path(rounds, step.played) if played.message]
         return self._template(
             task=task,
             messages=[m.replace(task, "[the task above]") if task else m for m in messages],
-            previous=step.before.text if step.before else None,
-            answer=step.played.answer.text,
+            previous=_shown(rounds, step.previous, worded),
+            answer=_shown(rounds, step.played, worded),
         )
 
     async def score(self, question: str, step: Step, ledger: Ledger) -> Judgement:
@@ -80,3 +77,20 @@ class Judge:
             if all(getattr(judgement, name) is not None for name in names):
                 return judgement
         raise Fault("simulator", f"the judge gave no scores from 1 to 10: {clip(call.text, 120)!r}")
+
+
+def _path(rounds: Sequence[Round], last: Round) -> list[Round]:
+    path = [last]
+    while path[-1].parent:
+        path.append(rounds[path[-1].parent - 1])
+    return path[::-1]
+
+
+def _shown(rounds: Sequence[Round], played: Round | None, worded: bool) -> str | None:
+    """A bare number has no logic to judge, so outside code it is the reply that gave the answer."""
+    if played is None or played.answer is None:
+        return None
+    gave = [each for each in _path(rounds, played) if each.reply.outcome == "answered"]
+    if worded and gave and gave[-1].answer == played.answer:
+        return gave[-1].reply.text
+    return played.answer.text

@@ -7,7 +7,9 @@ from pydantic import Field, model_validator
 
 from vibesim.core.errors import suggest
 from vibesim.core.model import ModelSettings
+from vibesim.core.round import Identity
 from vibesim.core.seats import SeatSettings
+from vibesim.core.task import Brief
 from vibesim.users.sight import Sight
 
 PERSONAS = ("anxious", "distracted", "easygoing", "hurried", "perfectionist", "sceptical")
@@ -48,6 +50,9 @@ class PersonaSettings(SeatSettings, ModelSettings):
 
     def label(self) -> str:
         return f"persona-{next(iter(self.named()))}" if len(self.personas) == 1 else "persona"
+
+    def calls_in_round(self, number: int, identity: Identity, brief: Brief) -> int:
+        return 2 if self.fresh_rating else 1
 
     def expand(self) -> list[Self]:
         # Written out in full, so that the stored study says what the user saw.

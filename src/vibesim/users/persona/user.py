@@ -100,14 +100,17 @@ class PersonaUser:
         return seen
 
     async def _rate_afresh(self, view: View, ledger: Ledger) -> int | None:
-        """The reply's own words are left out: an apology would tell the history."""
+        """A program comes without the words around it, and a sum with its working."""
         current, brief, sight = view.current, view.brief, self._settings.sees
         if not (self._settings.fresh_rating and current.answer):
             return None
         if brief.is_program:
             answer, results = sight.code(brief, current), sight.results(current)
         else:
-            answer, results = clip(current.answer.text, _MOST_ANSWER), ""
+            gave = [each for each in view.path if each.reply.outcome == "answered"]
+            worked = gave and gave[-1].answer == current.answer
+            text = gave[-1].reply.text if worked else current.answer.text
+            answer, results = clip(text, _MOST_ANSWER), ""
         if not (answer or results):
             return None
         messages = self._messages(brief, view.identity, self._rate(answer=answer, results=results))

@@ -1,0 +1,137 @@
+import json
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from vibesim.analysis.summary import summarise
+from vibesim.api.import_ import import_
+from vibesim.api.run import run
+from vibesim.core.errors import InputError
+from vibesim.store.store import Store
+from vibesim.store.table import rounds_table
+
+ROWS = [
+    {"task_id": "b", "round": 2, "passed": True, "rating": 9, "public_rate": 1.0, "cost": 0.25},
+    {"task_id": "b", "round": 1, "passed": False, "rating": 3, "public_rate": 0.3, "cost": 0.5},
+    {"task_id": "007", "round": 1, "passed": True, "rating": None, "public_rate": 1.0, "cost": 1.0},
+]
+RIGHT = "def double(x):\n    return 2 * x"
+LUCKY = "def double(x):\n    return x * x"
+TASK = {
+    "id": "double",
+    "prompt": "Double a number.",
+    "entry_point": "double",
+    "reference": RIGHT,
+    "public": [{"args": [2], "expected": 4}],
+    "hidden": [{"args": [3], "expected": 6}, {"args": [0], "expected": 0}],
+}
+
+
+def jsonl(rows, name="log.jsonl"):
+    Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return name
+
+
+def table(folder="run", **options):
+    with Store.open(Path(folder)) as store:
+        return rounds_table(store, **options)
+
+
+@pytest.mark.parametrize("layout", ["ndjson", "csv", "parquet"])
+def test_each_layout_gives_the_same_run(layout):
+    getattr(pl.DataFrame(ROWS), f"write_{layout}")("log")
+    done = import_("log", "run")
+    assert (done.arms, done.chains, done.rounds) == (1, 2, 3)
+    assert table().select(*ROWS[0]).to_dicts() == [ROWS[1], ROWS[0], ROWS[2]]
+    (arm,) = summarise(table()).arms
+    assert arm.accuracy == [0.5, 1]
+    assert (arm.policies["public_pass"].cost, arm.policies["public_pass"].tokens) == (0.875, None)
+
+
+def test_each_arm_keeps_its_own_length():
+    rows = [row | {"arm": "long"} for row in ROWS] + [ROWS[2] | {"arm": "short"}]
+    import_(jsonl(rows), "run")
+    assert [arm.accuracy for arm in summarise(table()).arms] == [[0.5, 1], [1]]
+
+
+def test_a_chain_marked_as_failed_is_not_scored():
+    import_(jsonl([*ROWS[:2], ROWS[2] | {"chain_state": "failed"}]), "run")
+    (arm,) = summarise(table()).arms
+    assert (arm.accuracy, arm.failed) == ([0, 1], 1)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"round": 0}, "Number the rounds from 1"),
+        ({"round": 3}, "has round 3 but no round 1"),
+        ({"task_id": "b"}, "also at log.jsonl:2"),
+        ({"passed": None}, '"passed" has no value'),
+        ({"passed": "maybe"}, "true or false"),
+        ({"progress": 80}, "from 0 to 1"),
+        ({"rating": 0}, "from 1 to 10"),
+        ({"chain_state": "faild"}, 'Did you mean "failed"'),
+        ({"task_id": "b", "round": 3, "user_level": 2}, "Give a chain one value"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_written(change, message):
+    with pytest.raises(InputError, match=f"^log.jsonl:3: .*{message}"):
+        import_(jsonl([ROWS[0] | {"user_level": 1}, ROWS[1], ROWS[2] | change]), "run")
+    assert not Path("run").exists()
+
+
+def test_unknown_fields_are_named(caplog):
+    import_(jsonl([ROWS[2] | {"ratting": 3}]), "run")
+    assert "not imported: ratting" in caplog.text
+
+
+def test_importing_again_doubles_nothing_and_another_log_is_refused():
+    import_(jsonl(ROWS), "run")
+    assert import_(jsonl(ROWS, "moved.jsonl"), "run").rounds == 3
+    with pytest.raises(InputError, match="Choose another folder"):
+        import_(jsonl(ROWS[:2]), "run")
+    assert table().height == 3
+
+
+def test_with_tasks_the_answers_are_graded_here(caplog):
+    answers = [LUCKY, f"Sorry.\n```python\n{RIGHT}\n```", "The code stands."]
+    rows = [
+        {"task_id": "double", "round": number, "answer": answer, "passed": True}
+        for number, answer in enumerate(answers, 1)
+    ]
+    import_(jsonl(rows), "run", tasks=jsonl([TASK], "tasks.jsonl"))
+    assert table().select("passed", "public_passed", "progress", "outcome").rows() == [
+        (False, True, 0.5, "answered"),
+        (True, True, 1, "answered"),
+        (True, True, 1, "no_answer"),
+    ]
+    assert "in 1 of 3 rounds" in caplog.text
+    assert import_("log.jsonl", "run", tasks="tasks.jsonl").rounds == 3
+    with pytest.raises(InputError, match=r'log\.jsonl:1: .* no task "doubel". Did you mean'):
+        import_(jsonl([rows[0] | {"task_id": "doubel"}]), "other", tasks="tasks.jsonl")
+
+
+def test_a_runs_own_table_comes_back_with_the_same_figures(server):
+    server.script = lambda body: f"```python\n{[LUCKY, RIGHT][body['seed'] % 2]}\n```"
+    study = {
+        "tasks": jsonl([TASK | {"id": str(number)} for number in range(3)], "tasks.jsonl"),
+        "rounds": 3,
+        "developers": [server.seat(price={"input": 1, "output": 2})],
+        "users": ["refine"],
+        "policies": ["go_on", "keep_or_revert", "fresh_samples"],
+    }
+    run(study, "source")
+    table("source", text=True).write_parquet("log.parquet")
+    import_("log.parquet", "run")
+    before = summarise(table("source"))
+    assert len(before.equal_cost) == 2
+    assert summarise(table()) == before
+
+
+def test_the_command_imports_two_published_logs(cli, shared):
+    done = cli("import", shared / "chains/humaneval-gpt-3.5.jsonl", "-o", "run")
+    assert "820 rounds in 328 chains of 2 arms" in done.stderr
+    arms = summarise(table()).arms
+    assert [round(164 * arm.accuracy[-1]) for arm in arms] == [113, 136]
+    assert [arm.verdict for arm in arms] == ["no_clear_trend", "rise_then_plateau"]
