@@ -11,7 +11,7 @@ from vibesim.core.errors import InputError
 from vibesim.core.seeds import digest
 from vibesim.core.text import clip
 from vibesim.people.entries import SKIPPED_FOLDERS, TooLarge, Unpacker
-from vibesim.people.formats import OWN, Found, read_entry
+from vibesim.people.formats import Found, read_entry
 from vibesim.people.readers import entire, opencode
 from vibesim.people.readers.session import Session
 from vibesim.people.redact import redact_name
@@ -42,8 +42,8 @@ def _read(paths: list[Path], subfolders: bool, tally: Tally) -> Iterator[Turn]:
         given: set[str] = set()
         for number, (path, name) in enumerate(_named(paths).items()):
             source = _Source(number, name, subfolders, spool, tally)
-            yield from _counted(_once(source.read(path), given, tally), tally)
-        yield from _counted(spool.turns(), tally)
+            yield from _once(source.read(path), given, tally)
+        yield from _once(spool.turns(), given, tally)
 
 
 def _named(paths: list[Path]) -> dict[Path, str]:
@@ -58,21 +58,15 @@ def _named(paths: list[Path]) -> dict[Path, str]:
 
 
 def _once(turns: Iterable[Turn], given: set[str], tally: Tally) -> Iterator[Turn]:
+    """Count each turn, and let it pass once: an earlier output may lie beside the logs."""
     for turn in turns:
-        session = digest(turn.user, turn.session)
-        key = digest(session, turn.index, turn.kind, turn.text)
+        key = digest(turn.user, turn.session, turn.index, turn.kind, turn.text)
         if key in given:
             tally.dropped[REPLAYED] += 1
             continue
-        tally.sessions[OWN] += session not in given
-        given |= {session, key}
-        yield turn
-
-
-def _counted(turns: Iterable[Turn], tally: Tally) -> Iterator[Turn]:
-    for turn in turns:
+        given.add(key)
         tally.kept[turn.kind] += 1
-        tally.people.add(turn.user)
+        tally.sessions.add((turn.user, turn.session))
         yield turn
 
 
@@ -169,6 +163,7 @@ class _Source:
     def _take(self, found: Iterable[Found], origin: Origin) -> Iterator[Turn]:
         reason: str | None = NOT_A_TRANSCRIPT
         for format, item in found:
+            self._tally.formats.setdefault(format, set()).add(origin.place)
             if isinstance(item, Turn):
                 reason = None
                 yield item

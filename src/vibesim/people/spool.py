@@ -130,7 +130,6 @@ class Spool:
         if not new:
             return
         self._used.add(held.origin.place)
-        self._tally.sessions[held.format] += 1
         # A fork that repeats its parent's times began when its own first turn did.
         started = (new[0] is not actions[0] and new[0].time) or held.started
         name = self._unique(user, redact_name(held.name), held)

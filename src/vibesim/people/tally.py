@@ -18,9 +18,10 @@ _MOST_OTHER_FILES = 50
 class Tally:
     kept: Counter[str] = field(default_factory=Counter)
     """Turns, by kind."""
-    sessions: Counter[str] = field(default_factory=Counter)
-    """Sessions that gave a turn, by format."""
-    people: set[str] = field(default_factory=set)
+    sessions: set[tuple[str, str]] = field(default_factory=set)
+    """The person and the name of each session that gave a turn."""
+    formats: dict[str, set[str]] = field(default_factory=dict)
+    """The files in each format."""
     dropped: Counter[str] = field(default_factory=Counter)
     """By reason."""
     unknown: Counter[str] = field(default_factory=Counter)
@@ -41,12 +42,13 @@ class Tally:
             log.warning("%s: more is damaged. The table at the end has the count.", file)
 
     def table(self) -> str:
-        sessions = count(self.sessions.total(), "session")
-        people = "1 person" if len(self.people) == 1 else f"{len(self.people):,} people"
+        sessions, users = count(len(self.sessions), "session"), {user for user, _ in self.sessions}
+        people = "1 person" if len(users) == 1 else f"{len(users):,} people"
+        files = Counter({format: len(places) for format, places in self.formats.items()})
         return "\n".join(
             [
                 *self._empty_files(),
-                *_section("Sessions", self.sessions),
+                *_section("Files", files),
                 *_section("Kept", self.kept),
                 *_section("Dropped", self.dropped),
                 *_section("Unknown record types", self.unknown),

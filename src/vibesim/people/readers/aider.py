@@ -11,6 +11,8 @@ _START = "# aider chat started at "
 _ONE_SHOT = re.compile(
     r"> \S*(?:aider|main\.py)\S* (?:.* )?(?:-m|-f|--msg|--message(?:-file)?)[ =]"
 )
+# What /help and /lint send to the model is logged as input too.
+_COMPOSED = ("# Question: ", "# Fix any errors below, if possible.")
 # These commands send the rest of their line to the model.
 _SPEAKING = re.compile(r"/(?:ask|code|architect|context)\s+(\S.*)", re.S)
 
@@ -37,7 +39,9 @@ def _session(lines: list[str]) -> Session:
     session.at(started)
     # The time is local, and there is none for a turn.
     session.started, session.now = session.started.removesuffix("Z"), ""
-    if any(_ONE_SHOT.match(line) for line in lines[1:6]):
+    # A message on the command line is taken for a script's, unless someone was there to stop it.
+    watched = any(line.startswith("> ^C") for line in lines)
+    if not watched and any(_ONE_SHOT.match(line) for line in lines[1:6]):
         session.not_human = SCRIPTED
     chat = _Chat(session)
     for speaker, block in groupby(_speakers(lines[1:]), key=lambda pair: pair[0]):
@@ -56,15 +60,17 @@ def _speakers(lines: list[str]) -> Iterator[tuple[str, str]]:
     # Aider ends its own lines with two spaces, which tells them from a reply's headings and
     # quotes. Where an editor has trimmed them, only a code fence can.
     marked = any(line.startswith(("> ", "#### ")) and line.endswith("  ") for line in lines)
-    fenced = False
+    fenced = own = False
     for line in lines:
-        own = line.endswith("  ") if marked else not fenced
+        # A reply starts after an empty line, so a quote right under Aider's own line is Aider's.
+        own = (own and line.startswith("> ")) or (line.endswith("  ") if marked else not fenced)
         if own and (line.startswith("#### ") or line == "####"):
             yield "user", line[5:].rstrip()
         elif (own and line.startswith(">") and line[1:2] in ("", " ")) or line.startswith("> ^C"):
             fenced = False
             yield "tool", line[2:].strip()
         else:
+            own = False
             fenced ^= line.startswith("```")
             yield "agent", line
 
@@ -81,9 +87,9 @@ class _Chat:
     def user(self, text: str) -> None:
         self.settle()
         echo, self._echo = self._echo, ""
-        if text == echo:
-            self._session.dropped["second copy of a command's text"] += 1
-        elif text in ("", "<blank>"):
+        if (echo and text == echo) or text.startswith(_COMPOSED):
+            self._session.dropped["a command's text, logged again"] += 1
+        elif set(text.split()) <= {"<blank>"}:
             self._session.user_sends("")
             self._reply_due = False
         elif speaking := _SPEAKING.match(text):

@@ -106,7 +106,10 @@ class _Rollout:
         self._has_events = True
         self._events.append(text)
         self._last_said = ""
-        self.session.user_sends(text)
+        if text == "Implement the plan.":
+            self.session.take(harness.Reading("answer", text))
+        else:
+            self.session.user_sends(text)
 
     def _said(self, text: str) -> None:
         self.flush()

@@ -13,6 +13,7 @@ NOTICE = "notification or hook message"
 AGENT = "message from another agent"
 PLAN = "the agent's own plan, sent back"
 NUDGE = "automatic prompt"
+BUTTON = "a button's text"
 EMPTY = "no text"
 
 
@@ -58,7 +59,11 @@ _OPENINGS = {
     PLAN: (
         "Implement the following plan:",
         "PLEASE IMPLEMENT THIS PLAN:",
+    ),
+    BUTTON: (
         "Implement the plan as specified, it is attached",
+        "Resolve any existing merge conflicts with the remote branch (",
+        "Fix the failing CI actions. I've attached the failure logs",
     ),
     NUDGE: (
         "Continue if you have next steps, or stop and ask",
@@ -103,6 +108,8 @@ def read_message(text: str) -> Reading:
     """What a message in the user's role really is."""
     if not text.strip():
         return Reading("dropped", EMPTY)
+    if text.rstrip().endswith("\nCreate a PR") and "/PR instructions" in text:
+        return Reading("dropped", BUTTON)  # Conductor's, known by the file that it attaches
     if not (text := _unwrapped(text.strip())):
         return Reading("dropped", DOCUMENT)
     if text.startswith(INTERRUPTED):

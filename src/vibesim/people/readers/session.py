@@ -62,6 +62,7 @@ class Session:
         self._steps = 0
         self._agent_began = False
         self._stopped = False
+        self._dialog_is_open = False
         self._unanswered: Action | None = None
         self._expansion_due = False
 
@@ -91,6 +92,7 @@ class Session:
         self._tools.append(string(tool) or "unknown")
         self._steps += 1
         self._agent_acts()
+        self._dialog_is_open = tool == "ExitPlanMode"
 
     def user_sends(self, text: str, key: str = "") -> Action | None:
         """A message in the user's role, which the harness may have written."""
@@ -127,6 +129,7 @@ class Session:
             keys=[key] if key else [],
         )
         self.actions.append(action)
+        self._dialog_is_open = False
         if reading.kind in ("words", "interrupt"):
             self._said_is_old, self._steps = True, 0
             self._tools.clear()
@@ -152,10 +155,14 @@ class Session:
     def _reason_to_drop(self, reading: Reading) -> str | None:
         if reading.kind == "dropped":
             return reading.text
-        if reading.kind == "interrupt" and self._stopped:
-            return "second marker of one interrupt"
-        if reading.kind == "interrupt" and not self._agent_began:
-            return "interrupt before the agent had shown anything"
+        if reading.kind == "interrupt":
+            if self._stopped:
+                return "second marker of one interrupt"
+            if not self._agent_began:
+                return "interrupt before the agent had shown anything"
+            # The agent is done and waiting. Approving a plan in a fresh context is logged so too.
+            if self._dialog_is_open:
+                return "closing a plan's dialog"
         last = self._unanswered
         if reading.kind == "words" and last and last.text == redact(reading.text):
             return "sent again before any reply"
@@ -163,5 +170,5 @@ class Session:
 
     def _agent_acts(self) -> None:
         self._agent_began = True
-        self._stopped = self._expansion_due = False
+        self._stopped = self._expansion_due = self._dialog_is_open = False
         self._unanswered = None

@@ -1,0 +1,63 @@
+"""vibesim users label"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vibesim.cli.console import say
+from vibesim.cli.users.rows import destination, write_rows
+from vibesim.core.text import count
+from vibesim.people.moves import GROUP, GROUPS, MOVES
+
+if TYPE_CHECKING:
+    from vibesim.api.label import Labelled
+
+
+def command(
+    turns: Annotated[Path, typer.Argument(metavar="TURNS", help="What `users turns` wrote.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model",
+            metavar="MODEL",
+            help="A chat model in place of the built-in labeller, or a YAML file of its settings.",
+        ),
+    ] = None,
+    base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address of a server of your own.")
+    ] = None,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Keep the moves that came with the data.")
+    ] = False,
+    concurrency: Annotated[int, typer.Option(min=1, metavar="N", help="Calls in flight.")] = 16,
+) -> None:
+    """Give each turn one of the seven moves. With a model, the same command resumes."""
+    from vibesim.api.label import label
+
+    with destination(output) as file:
+        done = label(turns, model=model, base_url=base_url, keep=keep, concurrency=concurrency)
+        write_rows(done.rows, file)
+    _summarise(done)
+    if done.failed:
+        say(f"No move was predicted for {count(done.failed, 'turn')}. Run it again to retry.")
+        raise typer.Exit(1)
+
+
+def _summarise(done: "Labelled") -> None:
+    from vibesim.report.numbers import dollars
+
+    if total := done.moves.total():
+        groups = {g: sum(n for move, n in done.moves.items() if GROUP[move] == g) for g in GROUPS}
+        say(f"Moves of the {total:,} prompts and interrupts")
+        for move in MOVES:
+            say(f"{done.moves[move]:>11,}  {done.moves[move] / total:>6.1%}  {move}")
+        say("Merged: " + ", ".join(f"{group} {n / total:.1%}" for group, n in groups.items()))
+    if done.agreement:
+        say(f"{done.agreement.table()}\n{done.agreement.summary()}")
+    for spent in done.spending:
+        say(f"{spent.model}: {count(spent.calls, 'call')} so far, cost {dollars(spent.cost)}.")

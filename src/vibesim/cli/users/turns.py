@@ -1,0 +1,41 @@
+"""vibesim users turns"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vibesim.cli.console import say
+from vibesim.cli.users.rows import destination, write_rows
+from vibesim.core.errors import InputError
+
+
+def command(
+    sources: Annotated[
+        list[Path],
+        typer.Argument(metavar="SOURCE...", help="Files, folders, archives or git repositories."),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+    ] = None,
+    subfolders: Annotated[
+        bool, typer.Option("--subfolders", help="Each subfolder of a SOURCE is one person.")
+    ] = False,
+) -> None:
+    """Find what people really typed in coding agents' transcripts, and write it as JSONL."""
+    from vibesim.api.turns import turns
+    from vibesim.people.tally import Tally
+
+    tally = Tally()
+    rows = turns(sources, subfolders=subfolders, tally=tally)
+    if output and output.is_file() and any(map(output.samefile, sources)):
+        raise InputError(f"{output}: this is a SOURCE, and would be lost. Write to another file.")
+    with destination(output) as file:
+        write_rows(rows, file)
+        say(tally.table())
+        if not tally.formats:
+            raise InputError(
+                f"{sources[0]}: found no transcript. Give the place where an agent keeps its logs, "
+                "such as ~/.claude/projects or ~/.codex/sessions."
+            )
