@@ -38,6 +38,17 @@ def test_fresh_samples_are_met_at_equal_cost():
     assert (found.rounds, found.difference.value) == ((2.25, 4), -0.25)
 
 
+def test_a_fork_into_fresh_samples_is_a_baseline_and_an_occasional_restart_is_not():
+    def arm(name, parents, actions):
+        return chains("0000", "0000", arm=name, parent=[parents] * 2, action=[actions.split()] * 2)
+
+    table = together(
+        arm("restart", [0, 1, 2, 0], "go_on go_on restart go_on"),
+        arm("fresh", [0, 1, 0, 0], "go_on restart restart restart"),
+    )
+    assert [(c.first, c.second) for c in summarise(table).equal_cost] == [("restart", "fresh")]
+
+
 def level(number, *patterns, developer="d", first_task=0):
     columns = {"developer": developer, "user_level": number, "first_task": first_task}
     return chains(*patterns, arm=f"{developer}/{number}", **columns)

@@ -100,8 +100,10 @@ def _accuracy(panel: Panel, rounds: float) -> Floats:
 
 
 def _is_fresh_samples(panel: Panel) -> bool:
+    """Whether every round starts anew, or in a fork every round after the checkpoint."""
     parents = panel.values("parent")[:, 1:][panel.played[:, 1:]]
-    return len(parents) > 0 and bool((parents == 0).all())
+    forked = 2 * panel.chains["ends_sampling"].sum() > len(panel)
+    return len(parents) > 0 and bool(forked or (parents == 0).all())
 
 
 def _at_equal_cost(first: Panel, second: Panel) -> Comparison | None:

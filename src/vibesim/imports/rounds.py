@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from vibesim.analysis.answers import measure
 from vibesim.core.results import Observation, Verdict
-from vibesim.core.round import Answer, Identity, Reaction, Reply, Round
+from vibesim.core.round import Answer, Decision, Identity, Reaction, Reply, Round
 from vibesim.core.usage import Failure
 from vibesim.imports.log import LoggedChain
 from vibesim.imports.rows import LoggedRound
@@ -70,6 +70,7 @@ def to_rounds(chain: LoggedChain, results: Sequence[Result], *, is_code: bool) -
                 answer=result.answer,
                 observation=result.observation,
                 reaction=_reaction(logged, then),
+                decision=Decision(action=logged.action or "go_on"),
                 verdict=result.verdict,
                 metrics=metrics | {k: v for k, v in result.figures.items() if k not in SCORES},
             )

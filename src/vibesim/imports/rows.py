@@ -34,6 +34,8 @@ class LoggedRound(Record):
     progress: float | None
     parent: int | None
     outcome: Outcome | None
+    action: Literal["stop", "restart", "change_user"] | None
+    """A roll-back is not taken over: a logged row holds the answer that was kept already."""
     message: str | None
     reply: str | None
     answer: str | None
@@ -77,6 +79,7 @@ def logged_round(row: Row, *, graded_here: bool) -> LoggedRound:
             # Another tool's own words for these say nothing that `passed` does not.
             "status": _if_among(row, "status", (*get_args(Status), "no_answer")),
             "outcome": _if_among(row, "outcome", get_args(Outcome)),
+            "action": _if_among(row, "action", ("stop", "restart", "change_user")),
             "progress": _number(row, "progress", _SHARE),
             "parent": _whole(row, "parent", (0, number - 1)),
             "rating": _whole(row, "rating", _ONE_TO_TEN),
