@@ -16,6 +16,7 @@ TRIES = 3
 
 _OWN_NAME = re.compile(r"\A\W*(?:user|developer|me|message)\W{0,2}:\**\s*", re.I)
 _OTHER_PART = re.compile(r"^\W{0,2}(?:agent|assistant|user)\W{0,2}:.*", re.I | re.M | re.S)
+_QUOTED = re.compile(r'"([^"]*)"?')
 _LAST_SENTENCE_END = re.compile(r".*[.!?\n](?=\s|\Z)", re.S)
 
 
@@ -39,8 +40,8 @@ def chat(system: str, user: str) -> list[Message]:
 def message_in(reply: str) -> str:
     """The user's own words: no reasoning, no name in front, and no reply made up for the agent."""
     text = _OTHER_PART.sub("", _OWN_NAME.sub("", strip_reasoning(reply))).strip()
-    quoted = len(text) > 2 and text[0] == text[-1] == '"' and text.count('"') == 2
-    return text[1:-1].strip() if quoted else text
+    quoted = _QUOTED.fullmatch(text)
+    return quoted[1].strip() if quoted else text
 
 
 def reply_of(call: Call) -> str:
