@@ -34,7 +34,7 @@ def conversations(store: Store) -> Iterator[Json]:
 
 
 def preferences(store: Store) -> Iterator[Json]:
-    """For each round that improved or regressed: its reply, against giving the earlier one again."""
+    """For each round that improved or regressed: its reply, against the earlier one again."""
     for chain, rounds in _chains(store):
         for played in rounds.values():
             *earlier, _ = _path(rounds, played)

@@ -18,6 +18,12 @@ scatter: `value` against a numeric `at`, each dot named by its `label`.
 grid: like heat, for many columns: small cells with no label.
 """
 
+Palette = Literal["series", "levels", "outcomes", "pairs", "emphasis"]
+"""
+series: eight unrelated colours. levels: six, from warm to cool. outcomes: three blues, two oranges
+and three greys. pairs: three hues, each light and dark. emphasis: blue, grey and orange.
+"""
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -64,8 +70,7 @@ class Figure:
     """A value to mark with a rule, such as 0 for a difference."""
     colours: Sequence[str] = ()
     """Series in the order of the palette, so that a series keeps its colour between figures."""
-    palette: Literal["series", "levels", "outcomes", "pairs"] = "series"
-    """levels: six, from warm to cool. outcomes: blues, oranges, greys. pairs: dark and light."""
+    palette: Palette = "series"
     panels: Sequence[str] = ()
     """The order of the panels, if not that of the points."""
     dashed: Sequence[str] = ()

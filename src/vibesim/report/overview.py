@@ -119,7 +119,7 @@ def _about_run(run: RunFacts) -> Iterator[str]:
         yield f"Graded code ran without some of the sandbox's guards: {', '.join(missing)}."
     if run.excluded:
         names = listing([task.id for task in run.excluded])
-        yield f"No figure includes {count(len(run.excluded), 'task')} that cannot be graded: {names}."
+        yield f"No figure includes the {count(len(run.excluded), 'excluded task')}: {names}."
 
 
 def _about_names(runs: Sequence[Run]) -> Iterator[str]:

@@ -16,6 +16,7 @@ import jinja2
 
 from vibesim.core.text import well_formed
 from vibesim.report.figure import Figure, Point
+from vibesim.report.numbers import UNKNOWN
 
 ASSETS = Path(__file__).parent / "assets"
 LIBRARIES = ("vendor/d3.min.js", "vendor/plot.min.js")
@@ -100,6 +101,8 @@ class Page:
     """A few counts under the title, such as ("24", "tasks")."""
     notices: Sequence[str] = ()
     findings: Sequence[Finding] = ()
+    figures: Sequence[Figure] = ()
+    """They stand beside the findings."""
     sections: Sequence[Section] = ()
     footer: str = ""
     assets: Sequence[str] = ()
@@ -110,7 +113,8 @@ class Page:
 
 def render(page: Page) -> str:
     sections = [(s, blocks) for s in page.sections if (blocks := list(filter(_shown, s.blocks)))]
-    figures = [block for _, blocks in sections for block in blocks if isinstance(block, Figure)]
+    beside = [figure for figure in page.figures if _shown(figure)]
+    figures = beside + [b for _, blocks in sections for b in blocks if isinstance(b, Figure)]
     names = (*LIBRARIES, *SCRIPTS, "page.css", *page.assets)
     scripts = [_asset(name) for name in names if name.endswith(".js")]
     data = {"figures": {figure.id: _figure(figure) for figure in figures}, **page.data}
@@ -118,8 +122,10 @@ def render(page: Page) -> str:
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     jinja.filters["kind"] = lambda block: type(block).__name__
+    jinja.filters["filled"] = _filled
     html = jinja.from_string(_asset("page.html")).render(
         page=page,
+        beside=beside,
         sections=sections,
         shown={section.id for section, _ in sections},
         styles="\n".join(_asset(name) for name in names if name.endswith(".css")),
@@ -135,6 +141,13 @@ def _shown(block: Block) -> bool:
     if isinstance(block, Figure):
         return any(_finite(point.value) is not None for point in block.points)
     return bool(block.rows) if isinstance(block, Table) else True
+
+
+def _filled(table: Table) -> list[int]:
+    """The columns that hold anything."""
+    texts = [[c.text if isinstance(c, Cell) else c for c in row] for row in table.rows]
+    columns = range(len(table.columns))
+    return [i for i in columns if any(t[i] not in ("", UNKNOWN) for t in texts)]
 
 
 def _figure(figure: Figure) -> dict[str, Any]:

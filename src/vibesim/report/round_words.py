@@ -22,7 +22,11 @@ _STATUSES = {
     "not_run": "Not run",
     "no_answer": "No answer",
 }
-_SHARES = {"planning": "Feasible steps", "asked_rate": "Tests met of what was asked so far"}
+_SHARES = {
+    "planning": "Feasible steps",
+    "asked_rate": "Tests passed for what was asked so far",
+    "earlier_rate": "Tests passed for what was asked earlier",
+}
 _FLAGS = {"tolerant": "Read tolerantly", "asked": "On what was asked so far"}
 
 

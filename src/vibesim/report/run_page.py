@@ -16,6 +16,7 @@ from vibesim.report.runs import Run
 from vibesim.report.sections import (
     comparisons,
     faults,
+    forgotten,
     gap,
     levels,
     measures,
@@ -30,6 +31,7 @@ from vibesim.report.wording import listing
 def run_page(report: Report, runs: Sequence[Run], table: pl.DataFrame) -> Page:
     held = browser.gather(runs, table)
     links = {(c["arm"], c["task"]): f"chain={c['key']}" for c in reversed(held.chains)}
+    keys = {chain["key"] for chain in held.chains}
     chains = [Mount("browser")] if held.chains else []
     sections = [
         *levels.sections(report),
@@ -37,10 +39,10 @@ def run_page(report: Report, runs: Sequence[Run], table: pl.DataFrame) -> Page:
         gap.section(report),
         stopping.section(report),
         *comparisons.sections(report),
-        measures.section(report),
+        measures.section(report, forgotten.table(runs, table, keys)),
         Section("chains", "Chains", "What was said, round by round?", chains, held.statement()),
         spending.section(report),
-        faults.section(report, runs, table, {chain["key"] for chain in held.chains}),
+        faults.section(report, runs, table, keys),
     ]
     now = datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
     return Page(
@@ -50,6 +52,7 @@ def run_page(report: Report, runs: Sequence[Run], table: pl.DataFrame) -> Page:
         facts=_facts(report, runs),
         notices=report.warnings,
         findings=findings(report),
+        figures=[rounds.overall(report)],
         sections=sections,
         footer=f"Made by vibesim {version('vibesim')} on {now}.",
         assets=["conversation.js", "browser.js", "browser.css"],

@@ -38,6 +38,22 @@ def change(estimate: Estimate) -> str:
     return evidence(estimate, points, " points")
 
 
+def drop(difference: float | None) -> str:
+    """In points, where the words around it give the direction."""
+    return points(difference).removeprefix("+")
+
+
+def some_of(part: int, whole: int, noun: str) -> str:
+    """Such as "2 of 5 arms", "both arms" or "all 5 arms"."""
+    if part < whole:
+        return f"{part or 'none'} of {whole} {noun}s"
+    return f"both {noun}s" if whole == 2 else f"all {whole} {noun}s"
+
+
+def between(low: str, high: str) -> str:
+    return low if low == high else f"{low} to {high}"
+
+
 def size(difference: float | None) -> str:
     """A difference between shares without its sign, for a sentence that gives the direction."""
     amount = abs(difference or 0) * 100

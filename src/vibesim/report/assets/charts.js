@@ -28,7 +28,7 @@ vibesim.chart = (() => {
   function lines(figure, points, width, theme) {
     const colour = colourOf(figure, theme);
     const domain = valueDomain(figure);
-    const height = width > 620 ? 320 : width > 400 ? 250 : 200;
+    const height = width > 620 ? 320 : width > 400 ? 290 : 210;
     const box = { marginTop: 10, marginBottom: 36, marginLeft: 42, marginRight: 46 };
     const groups = [...d3.group(points, (p) => p.series).values()];
     const known = points.filter((p) => p.value != null);
@@ -36,7 +36,7 @@ vibesim.chart = (() => {
     const y = d3.scaleLinear(domain, [height - box.marginBottom, box.marginTop]);
     const endAt = spread(ends.map((p) => y(p.value)), 13, y(domain[0])).map(y.invert);
     const ats = d3.sort(distinct(figure.points, "at"));
-    const every = Math.ceil(ats.length / Math.max(2, (width - 90) / 26));
+    const every = Math.ceil(ats.length / Math.max(2, (width - 90) / 22));
     const dashed = (p) => figure.dashed.includes(p.series);
     const within = (key) => (p) => (p[key] == null ? null : Math.max(domain[0], Math.min(domain[1], p[key])));
     const between = (a, b) => a.map((p) => ({ at: p.at, a: p.value, b: b.find((q) => q.at === p.at)?.value }));
@@ -163,9 +163,9 @@ vibesim.chart = (() => {
     const columns = distinct(figure.points, "at");
     const names = distinct(small ? points : figure.points, "series");
     const marginLeft = Math.min(widest(names) + 14, width * 0.34);
-    const cell = Math.min(small ? 26 : 130, (width - marginLeft) / columns.length);
-    const tall = small ? Math.max(9, Math.min(16, cell)) : 50;
-    const named = !small || cell >= 13;
+    const cell = Math.min(small ? 40 : 150, (width - marginLeft) / columns.length);
+    const tall = small ? Math.max(9, Math.min(16, cell)) : 64;
+    const named = !small || cell >= 20;
     const longest = widest(columns.map(String));
     const slanted = named && longest > cell - 4;
     const marginTop = !named ? 2 : slanted ? Math.min(longest, 110) * 0.8 + 16 : 22;
@@ -174,6 +174,7 @@ vibesim.chart = (() => {
     const place = { x: "at", y: "series" };
     const ink = (p) => inkOn(shade(p));
     const detail = cell > 74 && known.some((p) => interval(figure, p));
+    const basis = (p) => [detail && interval(figure, p), p.n != null && `n = ${p.n}`].filter(Boolean).join("\n");
     const every = Math.ceil(13 / tall);
     return frame(theme, {
       width: marginLeft + cell * columns.length, height: marginTop + tall * names.length + 4,
@@ -192,9 +193,9 @@ vibesim.chart = (() => {
         Plot.cell(known, { ...place, fill: shade, inset: cell > 5 ? (small ? 0.6 : 1.5) : 0, rx: cell > 12 ? 2 : 0 }),
         small ? null : Plot.text(known, {
           ...place, text: (p) => format(figure.value)(p.value), fill: ink, fontWeight: 600,
-          fontSize: cell > 50 ? 15 : 12, dy: detail ? -8 : 0,
+          fontSize: cell > 50 ? 15 : 12, dy: detail ? -15 : -7,
         }),
-        small || !detail ? null : Plot.text(known, { ...place, text: (p) => interval(figure, p), fill: ink, fontSize: 11, dy: 10 }),
+        small ? null : Plot.text(known, { ...place, text: basis, fill: ink, fontSize: 11, lineHeight: 1.2, dy: 10 }),
         tipAt(figure, theme, known, "at", "series"),
       ],
     });

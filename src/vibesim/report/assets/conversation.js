@@ -16,14 +16,20 @@ vibesim.conversation = (() => {
   const folded = (title, content, open = false) => element("details", { open: open && "" }, element("summary", {}, title), content);
 
   // Fenced code is set apart. No other markup is read.
-  const prose = (text) =>
-    text.split(/^[ \t]*```.*$/m).map((part, index) =>
-      !part.trim() ? null : index % 2 ? code(part.replace(/^\n|\n$/g, "")) : element("p", {}, part.trim()));
+  const prose = (text, foldCode = false) =>
+    text.split(/^[ \t]*```[\w+#.-]*[ \t]*$/m).map((part, index) => {
+      if (!part.trim()) return null;
+      if (index % 2 === 0) return element("p", {}, part.trim());
+      const block = part.replace(/^\n|\n$/g, "");
+      const lines = block.split("\n").length;
+      return foldCode && lines > 4 ? folded(`${lines} lines of code`, code(block)) : code(block);
+    });
   const speech = (who, kind, ...content) =>
     element("div", { class: `speech ${kind}` }, element("h5", {}, who), element("div", {}, content));
 
   function change(round) {
-    const whole = round.answer != null && folded("The answer that was graded", code(round.answer), !round.reply && round.diff == null);
+    const shown = round.reply.includes(round.answer?.trim());
+    const whole = round.answer != null && !shown && folded("The answer that was graded", code(round.answer), !round.reply && round.diff == null);
     if (round.diff == null) return whole;
     if (!round.diff) return [element("p", { class: "aside" }, "The answer did not change."), whole];
     const lines = round.diff.split("\n");
@@ -69,7 +75,7 @@ vibesim.conversation = (() => {
       element("h4", {}, mark(round.mark), `Round ${round.number}`, round.origin && element("span", { class: "badge" }, round.origin)),
       round.message && speech("User", "user", prose(round.message)),
       (round.reply || round.answer != null || round.asides.length > 0) &&
-        speech("Developer", "developer", prose(round.reply), round.asides.map((text) => element("p", { class: "aside" }, text)), change(round)),
+        speech("Developer", "developer", prose(round.reply, round.diff != null), round.asides.map((text) => element("p", { class: "aside" }, text)), change(round)),
       element("div", { class: "sides" }, saw(round), found(round)),
       round.unsent && speech("User (not sent)", "user unsent", prose(round.unsent)),
       round.decision && element("p", { class: "notice" }, round.decision),

@@ -56,7 +56,7 @@
       }, suffix.toUpperCase());
     return element("div", { class: "tools" },
       element("button", { type: "button", "aria-expanded": "false", onclick: toggle }, "Table"),
-      element("span", {}, "Save"),
+      element("span", {}, "Save:"),
       ["svg", "png", "csv"].map(saver),
     );
   }

@@ -8,7 +8,7 @@ vibesim.layout = (() => {
 
   function panels(figure, width, theme, limit = Infinity) {
     const all = d3.sort(d3.groups(figure.points, (point) => point.panel), ([name]) => figure.panels.indexOf(name));
-    const groups = all.slice(0, limit);
+    const groups = all.length > limit + 2 ? all.slice(0, limit) : all;
     const most = Math.max(1, Math.floor((width + GAP) / (NARROWEST[figure.kind] + GAP)));
     // Six panels look better as three and three than as four and two.
     const columns = Math.ceil(groups.length / Math.ceil(groups.length / most));

@@ -23,9 +23,10 @@ const vibesim = (() => {
       paper: "#ffffff", ink: "#1b1f24", soft: "#59616b", rule: "#e3e5e8", faint: "#f0f1f3",
       low: "#edf3f8", high: "#075a8f", wrong: "#f3d9c4",
       series: ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#59616b", "#8c7a1f"],
-      levels: ["#a33e00", "#e07b1a", "#b59a3a", "#4fb0a5", "#2f8fd0", "#08477a"],
+      levels: ["#a33e00", "#e07b1a", "#9c8426", "#2f9a8e", "#2f8fd0", "#08477a"],
       outcomes: ["#075a8f", "#3f9bd4", "#a9d4ef", "#c4510a", "#f4b678", "#5d6671", "#9aa3ad", "#d5d9de"],
       pairs: ["#7dbbe0", "#075a8f", "#f4b678", "#c4510a", "#8fd6c0", "#007a59"],
+      emphasis: ["#0072b2", "#7b848f", "#d55e00"],
     },
     dark: {
       paper: "#14171b", ink: "#e9ebee", soft: "#a2abb6", rule: "#2d333b", faint: "#20252b",
@@ -34,6 +35,7 @@ const vibesim = (() => {
       levels: ["#e8692a", "#f5ad62", "#d9cf7a", "#7fd3c4", "#8ccbf5", "#4a90e2"],
       outcomes: ["#2b7fc0", "#6fc0f0", "#c2e3f7", "#e06c1f", "#f5c08a", "#9aa3ad", "#6a737e", "#3d444d"],
       pairs: ["#2b6f9e", "#8ccbf5", "#a85a22", "#f5c08a", "#1c7f65", "#8fe0c8"],
+      emphasis: ["#56b4e9", "#8b949f", "#f0853a"],
     },
   };
   const root = document.documentElement;

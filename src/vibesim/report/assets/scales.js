@@ -53,7 +53,7 @@ vibesim.scales = (() => {
     const values = figure.points.flatMap((p) => [p.value, p.low, p.high]);
     const [low, high] = d3.extent([...values, figure.reference, fromZero ? 0 : null]);
     const pad = low === high ? Math.abs(low) / 10 || 0.1 : 0;
-    return d3.nice(fromZero && low === 0 ? 0 : low - pad, high + pad, 5);
+    return d3.nice(fromZero && low === 0 ? 0 : low - pad, high + pad, 4);
   }
 
   function colourOf(figure, theme) {

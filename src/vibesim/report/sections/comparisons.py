@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from vibesim.analysis.comparisons import HUMAN
 from vibesim.analysis.results import Comparison
 from vibesim.report.figure import Axis, Figure
 from vibesim.report.numbers import dollars, number, p_value, percent
@@ -19,8 +20,6 @@ from vibesim.report.sections.parts import (
 )
 from vibesim.report.wording import change, judged_curve, size
 
-HUMAN = "human"
-"""The user's name in chains that a person led."""
 _MOST_DRAWN = 16
 
 
@@ -47,7 +46,7 @@ def findings(report: Report) -> list[Finding]:
 
 
 def _pair(comparison: Comparison) -> str:
-    return f"{comparison.first} minus {comparison.second}"
+    return f"{comparison.first} and {comparison.second}"
 
 
 def _clearest(comparisons: Sequence[Comparison]) -> list[Comparison]:
@@ -56,31 +55,43 @@ def _clearest(comparisons: Sequence[Comparison]) -> list[Comparison]:
     )
 
 
+def _ahead_first(c: Comparison) -> Comparison:
+    """The same comparison, turned so that its difference is not negative."""
+    found = c.difference
+    if (found.value or 0) >= 0:
+        return c
+    value, low, high = (None if x is None else -x for x in (found.value, found.high, found.low))
+    turned = found.but(value=value, low=low, high=high)
+    sides = {"rounds": c.rounds[::-1], "accuracy": c.accuracy[::-1]}
+    return c.but(first=c.second, second=c.first, difference=turned, **sides)
+
+
 def _with_people(report: Report) -> list[Comparison]:
     led = {arm.name for arm in report.arms if arm.user == HUMAN}
     return [c for c in report.comparisons if (c.first in led) != (c.second in led)]
 
 
 def _finding(comparison: Comparison, section: str, opening: str = "") -> Finding:
+    comparison = _ahead_first(comparison)
     difference, first, second = comparison.difference, comparison.first, comparison.second
     text = f"{first} and {second} do not clearly differ"
     tone: Tone = "plain"
     if difference.significant:
-        ahead, behind = (first, second) if (difference.value or 0) > 0 else (second, first)
-        text, tone = f"{ahead} beats {behind} by {size(difference.value)}", "good"
+        text, tone = f"{first} beats {second} by {size(difference.value)}", "good"
     ours, theirs = (percent(estimate.value) for estimate in comparison.accuracy)
     detail = f"{first} {ours}, {second} {theirs}: a difference of {change(difference)}."
     return Finding(f"{opening}{text}.", detail, tone, section)
 
 
 def sections(report: Report) -> list[Section]:
+    pairs = [_ahead_first(comparison) for comparison in report.comparisons]
     arms = Section(
         "arms",
         "Arms",
         "Which arm ends ahead?",
         [
-            _differences("comparisons", "Differences between arms", report.comparisons),
-            _table("Every comparison", report.comparisons, folded=True),
+            _differences("comparisons", "Differences between arms", pairs),
+            _table("Every comparison", pairs, folded=True),
             _differences("equal-cost", "Against fresh samples, at equal cost", report.equal_cost),
             _table("Every comparison at equal cost", report.equal_cost, folded=False),
         ],
@@ -152,7 +163,11 @@ def _differences(name: str, title: str, comparisons: Sequence[Comparison]) -> Fi
         title,
         "dots",
         [
-            point(_pair(c), c.difference, "Clear" if c.difference.significant else "Not clear")
+            point(
+                f"{c.first} minus {c.second}",
+                c.difference,
+                "Clear" if c.difference.significant else "Not clear",
+            )
             for c in shown
         ],
         Axis("Arms"),
@@ -160,7 +175,8 @@ def _differences(name: str, title: str, comparisons: Sequence[Comparison]) -> Fi
         note,
         series="Test",
         reference=0,
-        colours=["Clear"],
+        colours=["Clear", "Not clear"],
+        palette="emphasis",
         dashed=["Not clear"],
     )
 

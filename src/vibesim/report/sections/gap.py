@@ -18,7 +18,7 @@ from vibesim.report.sections.parts import (
     in_brief,
     point,
 )
-from vibesim.report.wording import change, evidence, group_name, judged_curve, size
+from vibesim.report.wording import between, change, drop, evidence, group_name, judged_curve, size
 
 _PUBLIC, _HIDDEN = "Passes the public tests", "Passes the hidden tests too"
 
@@ -35,16 +35,16 @@ def findings(report: Report) -> list[Finding]:
     )
     found = []
     if gaps:
-        least, most = (points(g.final_gap.value).removeprefix("+") for g in (gaps[-1], gaps[0]))
+        extent = between(*(drop(group.final_gap.value) for group in (gaps[-1], gaps[0])))
         found += in_brief(
             {group_name(group): _gap(group) for group in gaps},
-            f"The public tests overstate accuracy by {least} to {most} points in the last round.",
+            f"At the end, the public tests overstate accuracy by {extent} points.",
         )
     if fooled:
-        least, most = (percent(g.content_but_wrong.value) for g in (fooled[-1], fooled[0]))
+        extent = between(*(percent(g.content_but_wrong.value) for g in (fooled[-1], fooled[0])))
         found += in_brief(
             {group_name(group): _content(group) for group in fooled},
-            f"When the user is first content, the answer is wrong {least} to {most} of the time.",
+            f"When the user first wants to stop, the answer is wrong {extent} of the time.",
         )
     return found
 
@@ -62,10 +62,10 @@ def _gap(group: Group) -> Finding:
 def _content(group: Group) -> Finding:
     wrong = group.content_but_wrong
     text = (
-        f"When a user of {group_name(group)} is first content, "
+        f"When a user of {group_name(group)} first wants to stop, "
         f"the answer is wrong {percent(wrong.value)} of the time."
     )
-    detail = f"Content but wrong: {evidence(wrong)}."
+    detail = f"Wrong in {evidence(wrong)}."
     return Finding(text, detail, "bad" if wrong.value else "plain", "gap")
 
 

@@ -19,7 +19,7 @@ from vibesim.report.sections.parts import (
     point,
     tested,
 )
-from vibesim.report.wording import change, developer_name, group_name, size
+from vibesim.report.wording import change, developer_name, group_name, size, some_of
 
 _LOW, _HIGH = "Levels 1-2", "Levels 5-6"
 _UNCROSSED = (
@@ -37,12 +37,13 @@ def findings(report: Report) -> list[Finding]:
     return [
         *in_brief(
             {name: losses[name] for name in [*hurt, *losses]},
-            f"{len(hurt) or 'None'} of {len(losses)} developers clearly "
-            f"{'does' if len(hurt) < 2 else 'do'} worse with non-coders than with experts.",
+            "Non-coders end clearly worse off than experts with "
+            f"{some_of(len(hurt), len(losses), 'developer')}.",
         ),
         *in_brief(
             {name: gains[name] for name in helped},
-            f"{len(helped)} of {len(gains)} developers gain more from experts than from non-coders.",
+            "Feedback from experts is worth more than that from non-coders to "
+            f"{some_of(len(helped), len(gains), 'developer')}.",
         ),
     ]
 
@@ -77,9 +78,9 @@ def _gain(effect: LevelEffect, extra: Difference) -> Finding:
     assert effect.low and effect.high
     if extra.significant:
         more = "more" if _above_zero(extra) else "less"
-        text = f"gains {size(extra.value)} {more} from experts' feedback than from non-coders'"
+        text = f"gets {size(extra.value)} {more} out of feedback from experts than from non-coders"
     else:
-        text = "is not shown to gain more from experts' feedback than from non-coders'"
+        text = "is not shown to get more out of feedback from experts than from non-coders"
     detail = (
         f"Since round 1, {points(effect.high.gain.value)} points at levels 5-6 and "
         f"{points(effect.low.gain.value)} at levels 1-2: a difference of {change(extra)}."
@@ -136,6 +137,7 @@ def _by_level(report: Report) -> Figure:
         ACCURACY,
         "Each with its 95% interval and its number of tasks.",
         series="Developer",
+        half=len({group.level for group in groups}) <= 3,
     )
 
 
@@ -149,6 +151,7 @@ def _losses(effects: Sequence[LevelEffect]) -> Figure:
         Axis("Loss, in points", "points"),
         f"Accuracy at levels 5-6 minus accuracy at levels 1-2, in the last round. {INTERVALS}",
         reference=0,
+        half=all(len(effect.pairs) <= 3 for effect in effects),
     )
 
 
@@ -194,7 +197,7 @@ def _gains(effects: Sequence[LevelEffect]) -> Figure:
     found = [
         point(_name(effect), group.gain, series)
         for effect in effects
-        for series, group in [(_LOW, effect.low), (_HIGH, effect.high)]
+        for series, group in [(_HIGH, effect.high), (_LOW, effect.low)]
         if group
     ]
     return Figure(

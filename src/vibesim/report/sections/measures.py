@@ -8,7 +8,7 @@ from vibesim.report.figure import Axis, Figure
 from vibesim.report.numbers import number, percent, points, signed
 from vibesim.report.overview import Report
 from vibesim.report.page import Block, Cell, Finding, Section, Table
-from vibesim.report.sections.parts import ACCURACY, BANDS, ROUND, along, cell, in_brief, places
+from vibesim.report.sections.parts import ACCURACY, BANDS, ROUND, Layout, along, cell, in_brief
 from vibesim.report.wording import VERDICTS, Style, change, evidence, spoken
 
 _MEANINGS = {
@@ -19,6 +19,7 @@ _MEANINGS = {
 _TITLES = {
     "asked": "All that was asked",
     "asked_rate": "Share of what was asked",
+    "earlier_rate": "Share of what was asked earlier",
     "similarity_previous": "Similarity to the previous answer",
     "similarity_first": "Similarity to the first answer",
     "embedding_previous": "Meaning shared with the previous answer",
@@ -30,7 +31,16 @@ _TITLES = {
     "judge_unasked": "Changes that nobody asked for",
     "tolerant": "Accuracy, read tolerantly",
 }
-_SHARES = ("progress", "tolerant", "planning", "asked", "stability", "similarity", "embedding")
+_SHARES = (
+    "progress",
+    "tolerant",
+    "planning",
+    "asked",
+    "earlier",
+    "stability",
+    "similarity",
+    "embedding",
+)
 _ONE_TO_TEN = ("rating", "fresh_rating", "judge_")
 # A measure's rise need not be good, so these words take no side.
 _MOVES: dict[TrendVerdict, str] = {
@@ -82,12 +92,13 @@ def _mood(arm: Arm, rating: Series) -> Finding:
     return Finding(text, detail, "warning", "measures")
 
 
-def section(report: Report) -> Section:
+def section(report: Report, forgotten: Table) -> Section:
     arms = report.measured
     names = [name for name in _MEANINGS if any(name in arm.metrics for arm in arms)]
     blocks: list[Block] = [
         _beside(arms, "tolerant", "Official and tolerant accuracy", "Official", "Tolerant"),
         _beside(arms, "asked", "Projects: asked so far, and in all", "Final suite", "Asked so far"),
+        forgotten,
         *(_curves(arms, name) for name in names if name not in ("tolerant", "asked")),
         _verdicts(arms, names),
     ]
@@ -131,12 +142,12 @@ def _beside(arms: Sequence[Arm], name: str, title: str, strict: str, other: str)
 
 
 def _curves(arms: Sequence[Arm], name: str) -> Figure:
-    where = places(arms)
+    layout = Layout.of(arms)
     found = [
         found
         for arm in arms
         if name in arm.metrics
-        for found in along(arm.metrics[name].curve, *where[arm.name])
+        for found in along(arm.metrics[name].curve, *layout.places[arm.name])
     ]
     axis = Axis(_title(name), "number")
     if name.startswith(_SHARES):
@@ -152,8 +163,10 @@ def _curves(arms: Sequence[Arm], name: str) -> Figure:
         axis,
         f"{_MEANINGS[name]}.",
         series="Arm",
-        colours=[series for series, _ in where.values()],
-        half=len({panel for _, panel in where.values()}) <= 2,
+        colours=layout.colours,
+        palette=layout.palette,
+        reference=None if axis.domain else 0,
+        half=layout.panels <= 2,
     )
 
 

@@ -1,9 +1,10 @@
 """Estimates as the parts of a page: points, cells and findings."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from vibesim.analysis.results import Arm, Curve, Difference, Estimate
-from vibesim.report.figure import Axis, Point
+from vibesim.report.figure import Axis, Palette, Point
 from vibesim.report.numbers import percent, points
 from vibesim.report.page import Cell, Finding, Tone
 from vibesim.report.wording import Style, span
@@ -14,12 +15,11 @@ LEVELS = [f"Level {level}" for level in range(1, 7)]
 BANDS = "Bands are 95% intervals that hold for all rounds at once."
 INTERVALS = "Lines are 95% intervals over tasks."
 HOLM = (
-    "Only a difference marked as clear survives the correction for there being several (Holm); "
-    "the intervals are not corrected."
+    "A difference is clear if its test survives Holm's correction for there being several. "
+    "The intervals are not corrected."
 )
 
-_FEW = 2
-_MOST_DETAILS = 3
+_MOST_DETAILS = 4
 _MOST_LINES = 6
 
 
@@ -51,30 +51,40 @@ def tested(difference: Difference | None) -> Cell:
     return Cell(text, span(difference, points), tone)
 
 
-def places(arms: Sequence[Arm]) -> dict[str, tuple[str, str]]:
-    """Each arm's series and panel, such that no panel has more lines than can be told apart."""
-    by_developer = {
-        arm.name: (arm.name.partition("/")[2], arm.name.partition("/")[0]) for arm in arms
-    }
-    series = {name for name, _ in by_developer.values()}
-    if (
-        len(arms) > 4
-        and "" not in series
-        and len(series) <= _MOST_LINES
-        and len(series) < len(arms)
-    ):
-        return by_developer
-    if len(arms) <= _MOST_LINES:
-        return {arm.name: (arm.name, "") for arm in arms}
-    return {arm.name: ("", arm.name) for arm in arms}
+@dataclass(frozen=True)
+class Layout:
+    """Where each arm's line goes, such that no panel has more than can be told apart."""
+
+    places: dict[str, tuple[str, str]]
+    """By arm: its series and its panel."""
+    colours: Sequence[str]
+    palette: Palette = "series"
+
+    @classmethod
+    def of(cls, arms: Sequence[Arm]) -> "Layout":
+        by_level = {arm.name: (f"Level {arm.level}", arm.developer or "") for arm in arms}
+        if all(arm.level for arm in arms) and 1 < len(set(by_level.values())) == len(arms):
+            return cls(by_level, LEVELS, "levels")
+        places = {a.name: (a.name.partition("/")[2], a.name.partition("/")[0]) for a in arms}
+        series = {name for name, _ in places.values()}
+        if len(arms) <= 4 or "" in series or len(series) > _MOST_LINES:
+            together = len(arms) <= _MOST_LINES
+            places = {arm.name: (arm.name, "") if together else ("", arm.name) for arm in arms}
+        return cls(places, [name for name, _ in places.values()])
+
+    @property
+    def panels(self) -> int:
+        return len({panel for _, panel in self.places.values()})
 
 
 def in_brief(each: Mapping[str, Finding], together: str) -> list[Finding]:
-    """A few findings as they are; more as one sentence, with the figures of the first ones."""
-    if len(each) <= _FEW:
+    """One finding as it is; several as one sentence, over a line of figures for each."""
+    if len(each) <= 1:
         return list(each.values())
-    details = [f"{name}: {finding.detail}" for name, finding in each.items()]
+    details = [
+        f"{name}: {found.detail[0].lower()}{found.detail[1:]}" for name, found in each.items()
+    ]
     if len(details) > _MOST_DETAILS:
-        details[_FEW:] = [f"The other {len(details) - _FEW} are further down."]
+        details[_MOST_DETAILS - 1 :] = [f"And {len(details) - _MOST_DETAILS + 1} more."]
     first = next(iter(each.values()))
-    return [Finding(together, " ".join(details), first.tone, first.section)]
+    return [Finding(together, "\n".join(details), first.tone, first.section)]

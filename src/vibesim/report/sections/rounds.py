@@ -12,13 +12,13 @@ from vibesim.report.sections.parts import (
     BANDS,
     INTERVALS,
     ROUND,
+    Layout,
     along,
     cell,
     in_brief,
-    places,
     point,
 )
-from vibesim.report.wording import VERDICTS, change, evidence, judged_curve, listing, size
+from vibesim.report.wording import VERDICTS, change, drop, evidence, judged_curve, size, some_of
 
 _TOGETHER: dict[TrendVerdict, str] = {
     "rise_then_fall": "Accuracy rises and then falls in",
@@ -32,12 +32,10 @@ _TOGETHER: dict[TrendVerdict, str] = {
 def findings(report: Report) -> list[Finding]:
     arms = report.measured
     once = {arm.name: _one_round(arm) for arm in arms if arm.rounds == 1}
-    found = in_brief(once, f"{len(once)} arms have one round, and so no trend.")
+    found = in_brief(once, f"With one round there is no trend, in {len(once)} arms.")
     for verdict, opening in _TOGETHER.items():
         each = {a.name: _verdict(a) for a in arms if a.rounds > 1 and a.verdict == verdict}
-        which = "every arm" if len(each) == len(arms) else f"{len(each)} of {len(arms)} arms"
-        names = "" if len(each) == len(arms) else f": {listing(list(each), 3)}"
-        found += in_brief(each, f"{opening} {which}{names}.")
+        found += in_brief(each, f"{opening} {some_of(len(each), len(arms), 'arm')}.")
     return found
 
 
@@ -58,18 +56,18 @@ def _verdict(arm: Arm) -> Finding:
         text = f"improves, {ends}"
     elif arm.verdict == "rise_then_plateau":
         text = f"improves from {at(1)} to {at(trend.plateau_from)}, then levels off"
-        detail += f" Of that, after round {trend.plateau_from}: {change(trend.later_gain)}."
+        detail += f" After round {trend.plateau_from}: {change(trend.later_gain)}."
     elif arm.verdict == "no_clear_trend":
         text = f"shows no clear trend: {at(1)}, {at(arm.rounds)}"
         if trend.detectable is not None:
-            detail += f" A change under {size(trend.detectable)} could easily be missed."
+            detail += f" A change under {size(trend.detectable)} could be missed."
         else:
-            detail += " With so few tasks, even a large change could be missed."
+            detail += " Even a large change could be missed."
     else:
         how = "peaks at" if arm.verdict == "rise_then_fall" else "declines from"
         then = ", then falls" if arm.verdict == "rise_then_fall" else ""
         text = f"{how} {at(trend.peak_round)}{then} to {at(arm.rounds)}"
-        detail = f"Drop from the peak, corrected for luck: {change(trend.drop).removeprefix('+')}."
+        detail = f"Drop from the peak, corrected for luck: {evidence(trend.drop, drop, ' points')}."
     if arm.judged_on == "asked":
         detail += " Judged on what was asked so far."
     return Finding(f"{arm.name} {text}.", detail, VERDICTS[arm.verdict][1], "rounds")
@@ -99,13 +97,46 @@ def section(report: Report, about_chains: Sequence[Block]) -> Section:
     )
 
 
+def overall(report: Report) -> Figure:
+    """The figure that stands beside the findings."""
+    arms = report.measured
+    layout = Layout.of(arms)
+    return Figure(
+        "accuracy",
+        "Accuracy by round",
+        "lines",
+        [p for arm in arms for p in along(judged_curve(arm), *layout.places[arm.name])],
+        ROUND,
+        ACCURACY,
+        _note(arms),
+        series="Arm",
+        colours=layout.colours,
+        palette=layout.palette,
+    )
+
+
+def _note(arms: Sequence[Arm]) -> str:
+    projects = any(arm.judged_on == "asked" for arm in arms)
+    aside = " A project counts as right when it does all that was asked so far." if projects else ""
+    return f"The share of tasks with a right answer. {BANDS}{aside}"
+
+
 def _curves(arms: Sequence[Arm]) -> Figure:
-    where = places(arms)
-    note = BANDS
-    if any(arm.judged_on == "asked" for arm in arms):
-        note += " A project counts as right when it does all that was asked so far."
-    found = [p for arm in arms for p in along(judged_curve(arm), *where[arm.name])]
-    return Figure("accuracy", "Accuracy by round", "lines", found, ROUND, ACCURACY, note, "Arm")
+    verdicts = {arm.name: VERDICTS[arm.verdict] for arm in arms}
+    kinds = {"good": "A rise", "plain": "No clear trend", "bad": "A fall"}
+    return Figure(
+        "accuracy-by-arm",
+        "Each arm's curve",
+        "lines",
+        [p for a in arms for p in along(judged_curve(a), kinds[verdicts[a.name][1]], a.name)],
+        ROUND,
+        ACCURACY,
+        _note(arms),
+        series="Verdict",
+        panel="Arm",
+        colours=list(kinds.values()),
+        palette="emphasis",
+    )
 
 
 def _verdicts(arms: Sequence[Arm]) -> Table:
@@ -120,7 +151,7 @@ def _verdicts(arms: Sequence[Arm]) -> Table:
             Cell(percent(curve[-1].value), f"round {arm.rounds}"),
             cell(trend.change, points),
             f"{trend.peak_round}" if fell else UNKNOWN,
-            cell(trend.drop, lambda drop: points(drop).removeprefix("+")) if fell else UNKNOWN,
+            cell(trend.drop, drop) if fell else UNKNOWN,
             UNKNOWN if trend.detectable is None else size(trend.detectable),
             f"{arm.tasks:,}",
         ]
@@ -170,7 +201,7 @@ def _fixes(arms: Sequence[Arm]) -> Table:
         "Fixes, breaks and where they lead",
         ["Arm", "Fixes", "Breaks", "Fix rate", "Break rate", "Accuracy in the long run"],
         rows,
-        "If both rates held for ever, accuracy would settle at fix / (fix + break). n counts tasks.",
+        "If both rates held, accuracy would settle at fix / (fix + break). n counts tasks.",
         folded=len(arms) > 4,
     )
 

@@ -1,4 +1,4 @@
-"""What single chains did: their shapes, a grid of tasks by rounds, and what projects forgot."""
+"""What single chains did: their shapes, and a grid of tasks by rounds."""
 
 from collections.abc import Mapping, Sequence
 
@@ -43,8 +43,8 @@ def _shares(arms: Sequence[Arm]) -> Figure:
         found,
         Axis("Arm"),
         Axis("Share of chains", "percent", (0, 1)),
-        "Blue chains end right, and orange ones lost a right answer or only look right. "
-        "The rest were never right.",
+        "Blue chains found a right answer and held it, or found one again. Orange ones lost it, "
+        "or only look right. Grey ones were never right.",
         series="Shape",
         palette="outcomes",
         colours=[spoken(shape) for shape in order],

@@ -1,6 +1,5 @@
 """When should one stop?"""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from vibesim.analysis.results import RULES, Arm
@@ -9,7 +8,7 @@ from vibesim.report.numbers import UNKNOWN, dollars, number
 from vibesim.report.overview import Report
 from vibesim.report.page import Cell, Finding, Section, Table
 from vibesim.report.sections.parts import HOLM, INTERVALS, cell, in_brief, point, tested
-from vibesim.report.wording import evidence, spoken
+from vibesim.report.wording import some_of, spoken
 
 _SHORT = {
     "public_pass": "Public tests pass",
@@ -19,6 +18,7 @@ _SHORT = {
     "learned": "Learned rule",
 }
 _RULE, _CHOSEN, _BOUND = "A rule", "Recommended", "Upper bound: it sees the hidden tests"
+_NO_RULE = "In no arm is a rule shown to beat the last round, or to save rounds at little loss."
 
 
 def findings(report: Report) -> list[Finding]:
@@ -27,18 +27,15 @@ def findings(report: Report) -> list[Finding]:
     if not arms:
         return []
     if not advised:
-        reasons = dict.fromkeys(arm.recommendation.reason for arm in arms)
-        text = "The evidence supports no stopping rule."
-        return [Finding(text, next(iter(reasons)) if len(reasons) == 1 else _NONE, section="stop")]
-    rule, times = Counter(arm.recommendation.rule for arm in advised).most_common(1)[0]
+        reasons = list(dict.fromkeys(arm.recommendation.reason for arm in arms))
+        why = reasons[0] if len(reasons) == 1 else _NO_RULE
+        return [Finding("The evidence supports no stopping rule.", why, section="stop")]
+    if len(advised) == 1:
+        return [_advice(advised[0])]
     return in_brief(
-        {arm.name: _advice(arm) for arm in advised},
-        f"A stopping rule pays in {len(advised)} of {len(arms)} arms. "
-        f"In {times} of them: {_as_advice(rule or '')}.",
+        {a.name: Finding("", a.recommendation.reason, "good", "stop") for a in advised},
+        f"A stopping rule pays in {some_of(len(advised), len(arms), 'arm')}.",
     )
-
-
-_NONE = "In no arm is a rule shown to beat the last round, or to save rounds at little loss."
 
 
 def _as_advice(rule: str) -> str:
@@ -61,7 +58,7 @@ def section(report: Report) -> Section:
         "stop",
         "Stopping",
         "When should one stop?",
-        [*(advice or findings(report)), _frontier(arms), *(_rules(a, len(arms) > 1) for a in arms)],
+        [*(advice or findings(report)), _frontier(arms), _rules(arms)],
         "Each rule is replayed on the stored chains, and reads only what the user could see. "
         "A rule that needs tuning is tuned on other tasks than those it is scored on.",
     )
@@ -94,29 +91,33 @@ def _frontier(arms: Sequence[Arm]) -> Figure:
         series="Role",
         panel="Arm",
         label="Rule",
-        colours=[_RULE, _CHOSEN, _BOUND],
+        colours=[_RULE, _BOUND, _CHOSEN],
+        palette="emphasis",
         dashed=[_BOUND],
     )
 
 
-def _rules(arm: Arm, folded: bool) -> Table:
+def _rules(arms: Sequence[Arm]) -> Table:
     rows: list[list[str | Cell]] = []
-    for rule, replay in arm.policies.items():
-        found = replay.estimates
-        rows.append(
-            [
-                Cell(RULES[rule], "Recommended" if rule == arm.recommendation.rule else ""),
-                cell(found["accuracy"]),
-                tested(replay.against_last),
-                cell(found["rounds"], lambda rounds: number(rounds, 1)),
-                cell(found["tokens"], lambda n: number(n, 0)) if "tokens" in found else UNKNOWN,
-                cell(found["cost"], dollars) if "cost" in found else UNKNOWN,
-            ]
-        )
+    for arm in arms:
+        for rule, replay in arm.policies.items():
+            found = replay.estimates
+            rows.append(
+                [
+                    arm.name,
+                    Cell(RULES[rule], "Recommended" if rule == arm.recommendation.rule else ""),
+                    cell(found["accuracy"], n=True),
+                    tested(replay.against_last),
+                    cell(found["rounds"], lambda rounds: number(rounds, 1)),
+                    cell(found["tokens"], lambda n: number(n, 0)) if "tokens" in found else UNKNOWN,
+                    cell(found["cost"], dollars) if "cost" in found else UNKNOWN,
+                ]
+            )
     return Table(
-        f"Every rule for {arm.name}",
-        ["Rule", "Accuracy", "Against the last round", "Rounds", "Tokens", "Cost"],
+        "Every rule, in numbers",
+        ["Arm", "Rule", "Accuracy", "Against the last round", "Rounds", "Tokens", "Cost"],
         rows,
-        f"{arm.recommendation.reason} Going on to the end gives {evidence(arm.final)}. {HOLM}",
-        folded=folded,
+        f"Rounds, tokens and cost are for one chain, and n counts tasks. {HOLM}",
+        text_columns=2,
+        folded=len(arms) > 1,
     )
