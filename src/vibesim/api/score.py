@@ -8,13 +8,13 @@ from vibesim.api.named_model import NamedModel, model_settings
 from vibesim.core.errors import InputError
 from vibesim.core.model import ModelSettings
 from vibesim.fidelity import score as scoring
+from vibesim.fidelity.agent_player import AgentRolePlayer, NamedAgent
 from vibesim.fidelity.cases import Cast, load_cast
 from vibesim.fidelity.results import Fidelity
 from vibesim.fidelity.settings import ScoreSettings
 from vibesim.files.settings import Document
 from vibesim.jobs.blocking import block_on
 from vibesim.people.simulators import NAMES
-from vibesim.people.simulators.interface import RolePlayer
 from vibesim.report.destination import write_text
 from vibesim.report.fidelity import fidelity_page
 from vibesim.report.page import render
@@ -27,7 +27,7 @@ def score(
     directory: str | Path,
     output: str | Path | None = None,
     *,
-    role_player: RolePlayer | None = None,
+    agent: NamedAgent | None = None,
     **options: Any,
 ) -> Fidelity:
     """Score the folders that `distill` wrote, and write the HTML report. Doing it again resumes.
@@ -35,31 +35,44 @@ def score(
     The options are those of `vibesim users score`: see `ScoreSettings`.
     """
     folder = Path(directory).expanduser()
-    settings, cast = _prepare(folder, options)
+    settings, cast = _prepare(folder, options, agent)
     run = Path(output).expanduser() if output else folder / RUN
     simulation = None
     if settings.model:
-        simulation = block_on(scoring.simulate(cast, settings, run, role_player))
+        player = AgentRolePlayer(agent, private=[folder, run]) if agent else None
+        simulation = block_on(scoring.simulate(cast, settings, run, player))
     report = (run if output else folder) / REPORT
     found = scoring.score(cast, simulation).but(report=str(report))
     write_text(report, render(fidelity_page(found, folder.resolve().name)))
     return found
 
 
-def requests(directory: str | Path, **options: Any) -> list[dict[str, Any]]:
+def requests(
+    directory: str | Path, *, agent: NamedAgent | None = None, **options: Any
+) -> list[dict[str, Any]]:
     """What `score` would send to models, with these options. Nothing is sent or written."""
     from vibesim.fidelity.rehearsal import rehearse
 
-    settings, cast = _prepare(Path(directory).expanduser(), options)
+    settings, cast = _prepare(Path(directory).expanduser(), options, agent)
+
+    name = AgentRolePlayer(agent, private=[]).name if agent else None
 
     async def collect() -> list[dict[str, Any]]:
-        return [request async for request in rehearse(cast, settings)]
+        return [request async for request in rehearse(cast, settings, name)]
 
     return block_on(collect()) if settings.model else []
 
 
-def _prepare(folder: Path, options: dict[str, Any]) -> tuple[ScoreSettings, Cast]:
+def _prepare(
+    folder: Path, options: dict[str, Any], agent: NamedAgent | None
+) -> tuple[ScoreSettings, Cast]:
+    if agent and not options.get("model"):
+        raise InputError("--agent: a model still judges what the agent writes. Add --model.")
+    if agent and not options.get("simulators"):
+        options = options | {"simulators": ["folder_access"]}
     settings = _settings(**{name: value for name, value in options.items() if value is not None})
+    if agent and "folder_access" not in settings.simulators:
+        raise InputError("--agent: it plays only folder_access. Add that to --simulator.")
     limits = settings.model_dump(include={"people", "turns", "wrong", "seed"})
     return settings, load_cast(folder, **limits)
 

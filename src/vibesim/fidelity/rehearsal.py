@@ -1,6 +1,6 @@
 """A dry run: the requests that scoring would send, with nothing sent."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 from vibesim.core.model import Call, Ledger, ModelSettings, Request
@@ -8,6 +8,7 @@ from vibesim.fidelity.cases import Cast
 from vibesim.fidelity.plan import Seats
 from vibesim.fidelity.settings import ScoreSettings
 from vibesim.people.labeller import Label
+from vibesim.people.simulators.interface import Written
 from vibesim.people.simulators.voice import as_turn
 from vibesim.people.turn import Turn
 
@@ -29,14 +30,27 @@ class _Unsent:
     async def close(self) -> None: ...
 
 
+class _UnstartedAgent:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    async def play(self, files: Mapping[str, str], prompt: str, ledger: Ledger) -> Written:
+        messages = [{"role": "user", "content": prompt}]
+        ledger.record(Call(model=self.name, request={"messages": messages}))
+        return Written(text=PLACEHOLDER)
+
+
 class _Unlabelled:
     async def label(self, turn: Turn, ledger: Ledger) -> Label:
         return Label(move="question", probabilities={})
 
 
-async def rehearse(cast: Cast, settings: ScoreSettings) -> AsyncIterator[dict[str, Any]]:
+async def rehearse(
+    cast: Cast, settings: ScoreSettings, agent: str | None = None
+) -> AsyncIterator[dict[str, Any]]:
     """Each first request. Further attempts send the same material again."""
-    seats = Seats(settings.but(attempts=1), _Unsent, _Unlabelled())
+    player = _UnstartedAgent(agent) if agent else None
+    seats = Seats(settings.but(attempts=1), _Unsent, _Unlabelled(), player)
     shown: set[object] = set()
     for unit in seats.units(cast):
         ledger = Ledger("simulator", unit.seed)
@@ -46,7 +60,7 @@ async def rehearse(cast: Cast, settings: ScoreSettings) -> AsyncIterator[dict[st
         if unit.simulator == "folder_access" and unit.folder.id not in shown and settings.model:
             shown.add(unit.folder.id)
             files = dict(unit.folder.files)
-            yield {"seat": "simulator", "model": settings.model.model, "may_read": files}
+            yield {"seat": "simulator", "model": agent or settings.model.model, "may_read": files}
         for name, question in seats.questions(unit, written).items():
             if settings.judge and (name != "real_realism" or question not in shown):
                 shown.add(question)

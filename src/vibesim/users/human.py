@@ -127,7 +127,7 @@ async def _ask(prompt: str) -> str:
     finally:
         if is_main:
             signal.signal(signal.SIGINT, handler)
-    await _leave()
+    return await _leave()
 
 
 async def _leave() -> NoReturn:

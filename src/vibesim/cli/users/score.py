@@ -40,6 +40,10 @@ def command(
             metavar="NAMES", help=f"Any of {', '.join(NAMES)}, or all.  [default: {DEFAULT}]"
         ),
     ] = None,
+    agent: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A coding agent to play folder_access, as a YAML file."),
+    ] = None,
     condition: Annotated[
         list[str] | None,
         typer.Option(metavar="NAMES", help="Any of own, wrong, none.  [default: all three]"),
@@ -89,9 +93,9 @@ def command(
         "budget": {"usd": budget, "tokens": token_budget},
     }
     if dry_run:
-        show_requests(requests(directory, **options))
+        show_requests(requests(directory, agent=agent, **options))
         return
-    found = score(directory, output, role_player=None, **options)
+    found = score(directory, output, agent=agent, **options)
     if as_json:
         print(found.model_dump_json(indent=2))
     else:

@@ -161,8 +161,7 @@ def _conclude(
         spent = listener.cost - visit.memory.totals.get("cost", 0)
         visit.usage = {"cost": round(spent, 10)} if spent > 0 else {}
         visit.memory = visit.memory.but(totals={"cost": listener.cost})
-    if response and response.usage:
-        log.warning("USAGE %s", response.usage)
+    # Tokens stay unknown. Their field is not settled: OpenCode gives only its last call's.
     if listener.interrupted.is_set() or response is None:
         visit.outcome, visit.forget = "interrupted", response is None
         return

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import secrets
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -100,7 +101,7 @@ class Agent(ABC):
         """Run the agent once. Raise Fault if it crashed or its provider failed."""
 
     async def answer(self, conversation: Conversation, ledger: Ledger) -> Reply:
-        before, home = self._recall(conversation, ledger.seed)
+        before, home = self._recall(conversation)
         room = Room.of(before.room)
         visit = Visit(conversation, _workspace(conversation), room, self._access(room), before)
         async with room.taken():
@@ -171,7 +172,7 @@ class Agent(ABC):
                 )
             )
 
-    def _recall(self, conversation: Conversation, seed: int) -> tuple[Memory, Files]:
+    def _recall(self, conversation: Conversation) -> tuple[Memory, Files]:
         """The session and home of the round that this one goes on from, if they are ours."""
         if conversation.earlier:
             last = conversation.earlier[-1].reply
@@ -183,7 +184,7 @@ class Agent(ABC):
                 same_path = memory.path == str(Room.of(memory.room).workspace)
                 if memory.agent == self._identity and same_path:
                     return memory, self._keys.restore(last.home or {})
-        room = digest(self.name, seed, conversation.message)
+        room = secrets.token_hex(8)
         path = str(Room.of(room).workspace)
         return Memory(agent=self._identity, room=room, path=path), self._first_home
 
