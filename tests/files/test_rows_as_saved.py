@@ -133,6 +133,7 @@ REFUSED = {
     "zstd cut short": (zstandard.compress(JSONL.encode())[:-3], "rows: .* cut short"),
     "parquet cut short": (parquet(CLEAN)[:-9], "rows: the Parquet file is damaged"),
     "workbook": (b"PK\x03\x04....", "rows: .* Excel workbook.* CSV"),
+    "fence": ("```\n" + JSONL + "```", "rows:1: a Markdown fence"),
     "no header": ("a,1,true,hello\n", "rows:1: .* nor a header"),
     "column twice": ("task_id,passed,Passed\n", 'rows:1: two columns are called "Passed"'),
     "bare comma": (HEADER + "a,1,true,one, two\n", "rows:2: 5 cells under a header of 4"),

@@ -16,6 +16,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=1
 
 class Seat(Settings):
     model: str
+    url: str | None = None
     history: Literal["full", "last"] = "full"
 
 
@@ -60,12 +61,14 @@ REFUSED = [
     ("rounds: five", ':1: "rounds" is "five". Write a whole number.'),
     ("rounds: true", ':1: "rounds" is true. Write a whole number.'),
     ("seats:\n- model: 3.10", ":2: 3.10 reads as a number. Put quotes around it."),
+    ("seats:\n- model: m\n  url:", ':3: "url" is empty. Give it a value, or remove the line.'),
+    ("```yaml\nrounds: 1\n```", ":1: not valid YAML (a Markdown fence)"),
     ("rounds: 0", ':1: "rounds" is 0. It must be greater than or equal to 1.'),
     ("rounds:", ':1: "rounds" is empty.'),
     ("seats: a", ':1: "seats" is "a". Write a list'),
     ("rounds: 1\nrounds: 2", ':2: the key "rounds" appears twice.'),
     ("seats:\n\t- a", ":2: not valid YAML (a tab). Use spaces."),
-    ("seats:\n\u00a0\u00a0- a", ":2: not valid YAML (indented with U+00A0). Use plain spaces."),
+    ("seats:\n\u00a0\u00a0- a", ":2: not valid YAML (the space U+00A0). Use plain spaces."),
     ('seats: ["a]\nrounds: 2\n', ":1: not valid YAML"),
     ("rounds: 1\n---\nrounds: 2", ":2: not valid YAML (a second document)"),
     ("rounds: !!python/name:os.getcwd ''", ":1: the tag"),

@@ -48,6 +48,8 @@ def _text_rows(path: Path, known: Collection[str]) -> Iterator[Row]:
         first = next((line for line in lines if line[1].strip()), None)
         if first is None:
             return
+        if first[1].startswith("```"):
+            raise InputError(f"{path}:{first[0]}: a Markdown fence. Remove both ``` lines.")
         start = [first]
         # Comments above the rows say nothing of the layout.
         for _ in range(HEADER_WITHIN):

@@ -79,7 +79,9 @@ class Document:
         return checked
 
     def _refuse_guesses(self, given: Any, taken: Any, at: Location) -> None:
-        """Pydantic would take true for 1, and the name 3.10 for "3.1"."""
+        """Pydantic would take true for 1, 3.10 for "3.1", and a blank base_url for none."""
+        if at and self.spellings.get(at) == "" and taken is None:
+            raise self.error(at, f"{_subject(at)} is empty. Give it a value, or remove the line.")
         if isinstance(given, bool) and type(taken) in (int, float):
             wanted = _WANTED[type(taken).__name__]
             raise self.error(at, f"{_subject(at)} is {json.dumps(given)}. Write {wanted}.")

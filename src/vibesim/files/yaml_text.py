@@ -21,7 +21,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?(0|[1-9]\d{0,999}(_\d{3}){0,9})", re.ASCII)
 _FLOAT = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _SPECIAL = {".inf": "inf", "+.inf": "inf", "-.inf": "-inf", ".nan": "nan"}
-_ODD_INDENT = re.compile("^ *([\u00a0\u2003\u3000])", re.M)
+_ODD_SPACE = re.compile(r"^[ -]*(?:\w+:)?([\u00a0\u2003\u3000])", re.M)
 _TEXT_TAG = "tag:yaml.org,2002:str"
 _UNTAGGED = "untagged"
 
@@ -54,7 +54,7 @@ class _Refused(Exception):
 
 
 def parse_yaml(text: str, name: str) -> tuple[Any, dict[Location, int], dict[Location, str]]:
-    """The data, the line of each key and item, and the numbers that would print otherwise."""
+    """The data, the line of each key and item, and how values were spelled if not as they print."""
     builder = _Builder()
     try:
         node = yaml.compose(text, _Composer)
@@ -95,7 +95,7 @@ class _Builder:
             if node.style or node.tag == _TEXT_TAG:
                 return well_formed(node.value)
             value = _plain(node.value)
-            if isinstance(value, int | float) and str(value) != node.value:
+            if str(value) != node.value:
                 self.spellings[at] = node.value
             return value
         return self._mapping(node, at, 0)
@@ -141,11 +141,13 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, name: str) -> InputErr
     opened = any(words in context for words in ("quoted scalar", "flow", "simple key"))
     mark = (error.context_mark if opened else None) or error.problem_mark
     line = mark.line + 1 if mark else 1
-    if odd := _ODD_INDENT.search(text):
+    if odd := _ODD_SPACE.search(text):
         line = text.count("\n", 0, odd.start()) + 1
-        problem, fix = f"indented with U+{ord(odd[1]):04X}", "Use plain spaces."
+        problem, fix = f"the space U+{ord(odd[1]):04X}", "Use plain spaces."
     elif "'\\t'" in problem:
         problem, fix = "a tab", "Use spaces."
+    elif text.lstrip().startswith("```"):
+        problem, fix = "a Markdown fence", "Remove both ``` lines."
     elif "escape" in problem:
         fix = "Put text with backslashes in single quotes."
     elif "single document" in context:

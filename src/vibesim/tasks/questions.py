@@ -13,7 +13,10 @@ _IDS = ("task_id", "id", "unique_id", "question_id")
 _COLUMNS = ascii_uppercase[:10]
 FIELDS = (*_IDS, "question", "problem", "answer", "answer_index", "choices", "options", *_COLUMNS)
 
-_NUMBER = re.compile(r"-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?", re.ASCII)
+_NUMBER = re.compile(
+    r"[-+]?(\d{1,50}|\d{1,3}(,\d{3}){1,9}|(?=\.))(\.\d{1,50})?([eE][-+][0-4]?\d)?(?<=\d)", re.ASCII
+)
+_TRUTHS = {"true": ["true", "yes"], "false": ["false", "no"]}
 _FORMATS = {
     "number": 'End with a line "Answer: N", where N is the number alone.',
     "math": "Put the final answer in \\boxed{}.",
@@ -39,8 +42,8 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
     else:
         accepted = _accepted(row)
         gold = accepted[0]
-        if len(accepted) == 1 and _NUMBER.fullmatch(gold):
-            kind, gold = "number", gold.replace(",", "")
+        if len(accepted) == 1 and (value := _as_number(gold)):
+            kind, gold = "number", value
         else:
             kind, grading = "text", {"accepted": accepted}
     named = (row.identifier(name, required=False) for name in _IDS)
@@ -60,18 +63,23 @@ def _accepted(row: Row) -> list[str]:
         given = row.nested("answer")
     if isinstance(given, list):
         return _texts(row, "answer", given)
-    if isinstance(given, bool):
-        return ["true", "yes"] if given else ["false", "no"]
-    if isinstance(given, float) and not given.is_integer():
-        return [format(Decimal(row.identifier("answer")), "f")]
     # GSM8K puts its working before the "####".
-    gold = row.identifier("answer").rpartition("####")[2].strip()
+    gold = str(given) if isinstance(given, bool) else row.identifier("answer")
+    gold = gold.rpartition("####")[2].strip()
     if not gold:
         raise row.error('"answer" has nothing after its "####". Put the answer there.')
     if row.delimiter == ";" and re.fullmatch(r"-?\d+[.,]\d+", gold):
         row.number("answer")  # Refuses 1,234 and 1.234, which such a file leaves in doubt.
-        return [gold.replace(",", ".")]
-    return [gold]
+        gold = gold.replace(",", ".")
+    return _TRUTHS.get(gold.lower(), [gold])
+
+
+def _as_number(gold: str) -> str | None:
+    """The number without a spreadsheet's formatting, as in $1,250.00, 40% or 1.5E+06."""
+    gold = re.sub(r"^(-?)[$€£]| ?[%€]$", r"\1", gold.replace("\u2212", "-"))
+    if re.fullmatch(r"-?\d{1,20}/[1-9]\d{0,20}", gold, re.ASCII):
+        return gold
+    return format(Decimal(gold.replace(",", "")), "f") if _NUMBER.fullmatch(gold) else None
 
 
 def _choices(row: Row) -> list[str]:

@@ -69,7 +69,7 @@ def generate(seed: int, level: int, number: int) -> Task:
     draw = random.Random(derive("schedule", seed, level, number))
     jobs, starts = _planted(draw, level)
     ends = {name: starts[name] + job.minutes for name, job in jobs.items()}
-    slack = _STEP * max(0, 4 - level)
+    slack = _STEP * max(0, (7 - level) // 2)
     closes = max(ends.values()) + slack
     late = [name for name in jobs if starts[name] - slack > _OPENS]
     for name in _some(draw, late, level // 3):

@@ -1,6 +1,7 @@
 """The tester of meeting times."""
 
 import re
+from collections.abc import Iterator
 
 from vibesim.core.task import Task
 from vibesim.tasks.plans.calendar import DAY, Calendar, Slot
@@ -11,6 +12,8 @@ from vibesim.testers.plans.tester import Checked, PlanTester
 
 _SPAN = re.compile(rf"({TIME}|\b\d\d?\b) ?(?:-+|to|until|and) ?({TIME})", re.I)
 _DAY = re.compile(rf"\b{DAY}\b", re.I)
+_DAY_AFTER = re.compile(rf"^\)? on ({DAY})", re.I)
+_CLAUSE_END = re.compile("[,;]| (?:but|so|because|since|as) ")
 _PROPOSES = re.compile(
     r"\b(?:propos\w+|solution|answer|suggest\w*|recommend\w*|revised|corrected|final|new time"
     r"|schedul(?:e|ed) (?:it|for|on|the|from)|meeting time|works|let's meet|best time)\b",
@@ -28,15 +31,13 @@ _ALL_CLEAR = re.compile(
 )
 _HALF_DAY = 12 * 60
 _GRID = 30
+_SHORT = 25
 
 
 class CalendarTester(PlanTester):
     def holds_plan(self, task: Task, text: str) -> bool:
         calendar = Calendar.model_validate(task.grading)
-        strict = official.calendar_slot(text)
-        if strict and (strict[2] - strict[1]) * 60 == calendar.minutes:
-            return True
-        return _proposal(calendar, text) is not None
+        return _has_official_slot(calendar, text) or _proposal(calendar, text) is not None
 
     def check(self, task: Task, text: str) -> Checked:
         calendar = Calendar.model_validate(task.grading)
@@ -85,30 +86,40 @@ def _earliest(calendar: Calendar) -> Slot | None:
 
 def _proposal(calendar: Calendar, text: str) -> Slot | None:
     """The last of the slots that are put forward most plainly."""
-    best, proposal = (False, False), None
-    day = calendar.hours[0].day if len(calendar.hours) == 1 else None
+    ranked = []
+    for slot, before, after, heading in _mentions(calendar, text):
+        # A slot at the start of its line is explained by the heading above.
+        words = f"{heading} {before}" if len(before) < _SHORT else before
+        clause = re.split(r"\b(?:but|so|therefore|instead,)\W", words)[-1] + after
+        ruled_out = bool(_RULES_OUT.search(_ALL_CLEAR.sub("", clause)))
+        proposed = bool(_PROPOSES.search(words + after)) and not ruled_out
+        if proposed or slot.end - slot.start == calendar.minutes:
+            ranked.append(((not ruled_out, not is_aside(f"{heading} {before}"), proposed), slot))
+    rank, slot = max(reversed(ranked), key=lambda each: each[0], default=((False,), None))
+    # A slot that seems ruled out counts only where the official script would take it too.
+    return slot if rank[0] or _has_official_slot(calendar, text) else None
+
+
+def _has_official_slot(calendar: Calendar, text: str) -> bool:
+    slot = official.calendar_slot(text)
+    return slot is not None and (slot[2] - slot[1]) * 60 == calendar.minutes
+
+
+def _mentions(calendar: Calendar, text: str) -> Iterator[tuple[Slot, str, str, str]]:
+    """Each span of time, with the words before and after it and the heading above it."""
+    day = calendar.hours[0].day if len(calendar.hours) == 1 else ""
     heading = ""
     for sentence in sentences(text):
-        spans = list(_SPAN.finditer(sentence))
-        for index, span in enumerate(spans):
-            before = sentence[spans[index - 1].end() if index else 0 : span.start()]
-            after = re.split("[,;]| but | so ", sentence[span.end() :])[0]
-            days = re.findall(rf"(?i)^\)? on ({DAY})", after) or _DAY.findall(before)
-            day = days[-1].capitalize() if days else day
-            # A slot at the start of its line is introduced by the line above.
-            lead_in = f"{heading} {before}" if len(before) < 25 and not index else before
-            near = re.split(r"\b(?:but|so|therefore|instead,)", lead_in)[-1] + after
-            if day is None or _RULES_OUT.search(_ALL_CLEAR.sub("", near)):
-                continue
-            slot = _slot(day, span[1], span[2])
-            proposed = bool(_PROPOSES.search(lead_in + after))
-            rank = (not is_aside(lead_in), proposed)
-            if (proposed or slot.end - slot.start == calendar.minutes) and rank >= best:
-                best, proposal = rank, slot
-        if not spans:
-            day = next((name.capitalize() for name in reversed(_DAY.findall(sentence))), day)
+        end = 0
+        for span in _SPAN.finditer(sentence):
+            before, end = sentence[end : span.start()], span.end()
+            after = _CLAUSE_END.split(sentence[end:])[0]
+            day = [day, *_DAY.findall(before), *_DAY_AFTER.findall(after)][-1].capitalize()
+            if day:
+                yield _slot(day, span[1], span[2]), before, after, heading
+        if not end:
+            day = [day, *_DAY.findall(sentence)][-1]
         heading = sentence if sentence.endswith(":") else ""
-    return proposal
 
 
 def _slot(day: str, start: str, end: str) -> Slot:

@@ -12,11 +12,14 @@ _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _MARKUP = re.compile(r"[*_`#$]|\\text\w*|\\boxed|[{}]|\\[()\[\]]")
 _BULLET = re.compile(r"^(?:[-+>|\u2022 ]|\d{1,2}[.)] |step \d{1,2}[:.] )+", re.I)
 _ASIDE = re.compile(
-    r"\b(?:previous(?:ly)?|original(?:ly)?|earlier|old|initial(?:ly)?|instead of|rather than"
-    r"|alternative(?:ly)?|another option|backup|verif\w+|check(?:ing)?)\b",
+    r"\b(?:(?:previous|original|earlier|old|initial) (?:plan|answer|solution|proposal|itinerary"
+    r"|schedule|attempt|response|suggestion|version)|(?:previous|original|old) (?:time|slot)"
+    r"|previously|originally|instead of|rather than|alternative(?:ly)?|another option|backup)\b",
     re.I,
 )
-_CHOSEN = re.compile(r"\b(?:revised|new|corrected|updated|improved|final|better|solution)\b", re.I)
+_CHOSEN = re.compile(
+    r"\b(?:revised|new|corrected|fix(?:ed)?|updated|improved|final|better)\b", re.I
+)
 _LONGEST = 1000
 
 
@@ -39,25 +42,24 @@ def sentences(text: str) -> Iterator[str]:
 
 def is_aside(lead_in: str) -> bool:
     """Whether what follows these words is an old or a spare plan. The later cue decides."""
-    asides = [found.start() for found in _ASIDE.finditer(lead_in)]
-    if not asides:
-        return False
-    # In "the previous solution", the second word is no cue.
-    rest = lead_in[asides[-1] :].split(maxsplit=2)[2:]
-    return not (rest and _CHOSEN.search(rest[0]))
+    *before, rest = _ASIDE.split(lead_in)
+    return bool(before) and not _CHOSEN.search(rest)
 
 
 def drafts(
     said: Iterable[str],
     steps_of: Callable[[str], Sequence[Step]],
     starts_anew: Callable[[Sequence[Step], Step], bool],
+    *,
+    unbroken: bool = False,
 ) -> list[Draft[Step]]:
+    """With `unbroken`, any other words between two steps end a draft."""
     found: list[Draft[Step]] = []
     lead_in = ""
     for sentence in said:
         steps = steps_of(sentence)
         for step in steps:
-            if not found or starts_anew(found[-1].steps, step):
+            if not found or (unbroken and lead_in) or starts_anew(found[-1].steps, step):
                 found.append(Draft(lead_in, []))
             found[-1].steps.append(step)
             lead_in = ""

@@ -70,5 +70,10 @@ def _starts(day: Workday, text: str) -> dict[str, int]:
     def repeats(before: Sequence[Entry], entry: Entry) -> bool:
         return entry[0] in dict(before)
 
-    found = drafts(sentences(text), entries, repeats)
-    return dict(chosen(found, lambda steps: len(steps) == len(day.jobs)))
+    def is_whole(steps: list[Entry]) -> bool:
+        return len(steps) == len(day.jobs)
+
+    # A plain list comes first, so that a job that was tried out above it is not mixed in.
+    said = list(sentences(text))
+    listed = chosen(drafts(said, entries, repeats, unbroken=True), is_whole)
+    return dict(listed if is_whole(listed) else chosen(drafts(said, entries, repeats), is_whole))

@@ -17,8 +17,8 @@ _DAYS = re.compile(
     re.I,
 )
 _FLIGHT = re.compile(
-    r"(?i:\b(?:fl(?:y|ies|ying|ight)|travel\w*|depart\w*|leave)\b).{0,60}?"
-    r"(?:\bto|->|\u2192) (?!Day)([A-Z]\w+)"
+    r"(?:(?i:\b(?:fl(?:y|ies|ying|ight)|travel\w*|depart\w*|leave)\b).{0,60}?\bto"
+    r"|(?<=[a-z]) ?(?:->|\u2192)) ?(?!Day)([A-Z]\w+)"
 )
 _OPENS_A_STEP = re.compile(
     r"(?:(?:then|next|finally|first|on|from|you|will),? )*"
@@ -103,7 +103,7 @@ def _steps(sentence: str, named: Collection[str]) -> list[Stay | Flight]:
     origin = city if city != flight[1] else None
     if first is None or last is None or first == last:
         return [Flight(origin, flight[1], first)]
-    if origin and sentence.find(origin) < flight.start():
+    if origin and flight[0][0].isalpha() and sentence.find(origin) < flight.start():
         return [Stay(origin, first, last), Flight(origin, flight[1], last)]
     return [Flight(origin, flight[1], first), Stay(flight[1], first, last)]
 

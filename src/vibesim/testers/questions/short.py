@@ -12,11 +12,12 @@ from vibesim.core.text import strip_reasoning
 from vibesim.testers.questions.final import may_guess, stated
 from vibesim.testers.unseen import UnseenTester
 
-_NUMBER = re.compile(
+_ONE = (
     r"(?:(?<![\w)])-[$€£]?)?(?<![\d.])(?:\d{1,3}(?:,\d{3}){1,20}(?!\d)|\d{1,100}|(?=\.\d))"
-    r"(?:\.\d{1,100})?(?:/[1-9]\d{0,20})?",
-    re.ASCII,
+    r"(?:\.\d{1,100})?(?:/[1-9]\d{0,20})?"
 )
+# A hedge is one answer, and a wrong one.
+_NUMBER = re.compile(rf"{_ONE}(?: or [$€£]?{_ONE})?", re.ASCII)
 # "A" and "I" are words too, and so is any small letter with more words after it.
 _LETTER = re.compile(
     r"(?i:(?:option|choice|letter) )?[(\[]?"
@@ -39,8 +40,8 @@ class NumberTester(UnseenTester):
         return Answer(text=numbers[-1]) if numbers else None
 
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:
-        given = [_value(number) for number in _numbers(answer.text if answer else "")]
-        return _verdict(given == [_value(task.reference or "")])
+        given = re.findall(_ONE, answer.text if answer else "", re.ASCII)
+        return _verdict(set(map(_value, given)) == {_value(task.reference or "")})
 
 
 class ChoiceTester(UnseenTester):
@@ -48,21 +49,19 @@ class ChoiceTester(UnseenTester):
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
         text = strip_reasoning(reply.text)
-        choices = dict(zip(ascii_uppercase, task.grading["choices"], strict=False))
-        lines = text.replace("*", "").strip().splitlines()
-        # A reply that goes through the choices one by one also starts and ends with a letter.
-        led = [line for line in lines if re.match(r"\(?[A-Z](?:[.):]|$)", line)]
-        bare = lines if len(lines) == 1 else led if len(led) == 1 else []
-        for said in (*stated(text), *bare):
+        letters = list(ascii_uppercase[: len(task.grading["choices"])])
+        by_words = dict(zip(map(_plain, task.grading["choices"]), letters, strict=True))
+        # A reply that goes through the choices one by one has several such lines.
+        led = re.findall(r"^\(?[A-Z](?:[.):].*)?$", text.replace("*", ""), re.M)
+        alone = [text] if len(text) == 1 or _plain(text) in by_words else []
+        for said in filter(None, (*stated(text), *alone, *(led if len(led) == 1 else ()))):
             said = _LATEX_TEXT.sub(r"\1", said).strip("$ ")
-            by_words = [
-                letter for letter, words in choices.items() if _plain(words) == _plain(said)
-            ]
-            found = _LETTER.match(said)
-            if found and found[1].upper() in choices and (len(said) < 4 or not by_words):
+            found, named = _LETTER.match(said), by_words.get(_plain(said))
+            # "B cells" may be the words of another choice, but "(B)" is a letter.
+            if found and found[1].upper() in letters and not (named and len(said) > len("(B)")):
                 return Answer(text=" or ".join(filter(None, (found[1].upper(), found[2]))))
-            if by_words and _plain(said):
-                return Answer(text=by_words[0])
+            if named:
+                return Answer(text=named)
         return None
 
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:
@@ -92,7 +91,7 @@ def _numbers(text: str) -> list[str]:
 
 
 def _value(number: str) -> Fraction:
-    above, _, below = number.partition("/")
+    above, _, below = re.sub("[,$€£]", "", number).partition("/")
     return Fraction(above) / int(below or 1)
 
 

@@ -1,0 +1,145 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from vibesim.core.errors import InputError
+from vibesim.core.round import Answer
+from vibesim.core.tester_settings import TesterSettings
+from vibesim.testers.questions.math import MathTester
+
+NUMBER = {"question": "How many?", "answer": "25 * 50 = <<25*50=1250>>1250\n#### 1,250"}
+CHOICE = {"question": "Which is a fruit?", "choices": ["leek", "a pear", "kale"], "answer": 1}
+TEXT = {"question": "Which city?", "answer": ["The Hague", "Den Haag"]}
+MATH = {"problem": "Simplify.", "answer": "\\frac{\\sqrt{2}}{2}"}
+
+REPLIES = [
+    (NUMBER, "#### 1250", True),
+    (NUMBER, "So 25 * 50.\nA: 1250", True),
+    (NUMBER, "**Answer:** $1,250.00 for 25 boxes", True),
+    (NUMBER, "The answer is 25 * 50 = 1250.", True),
+    (NUMBER, "$$\\boxed{\\$1{,}250}$$\nThat took 3 steps.", True),
+    (NUMBER, "### Final Answer\n\nShe has 1250 left after 2 days.", True),
+    (NUMBER, "#### 1. Multiply\n25 * 50 gives 1250.", True),
+    (NUMBER, "Answer: 1200\nNo, wait.\nAnswer: 1250", True),
+    (NUMBER, "Answer: 1250\nMy previous answer: 1200", True),
+    (NUMBER, "Answer: 1250\nNo, wait.\nAnswer: 1200", False),
+    (NUMBER, "Answer: -1250", False),
+    (NUMBER, "Answer: 1250.5", False),
+    (NUMBER, "Answer: 1250/2", False),
+    (NUMBER, "Answer: 1250 or 1300", False),
+    (NUMBER, "<think>Answer: 1250</think>\nIt is 7.", False),
+    (CHOICE, "Answer: B", True),
+    (CHOICE, "A is a vegetable, so the answer is (b).", True),
+    (CHOICE, "**B.** a pear", True),
+    (CHOICE, "The answer is a pear.", True),
+    (CHOICE, "\\boxed{\\text{B}}", True),
+    (CHOICE, "Answer: A\nOn reflection:\nAnswer: B", True),
+    (CHOICE, "Answer: B or C", False),
+    (CHOICE, "B is wrong, and so is A.", False),
+    (CHOICE, "A. no\nB. maybe\nC. no", False),
+    (TEXT, "Answer: the hague.", True),
+    (TEXT, "**Den Haag**", True),
+    (TEXT, "Answer: not The Hague", False),
+    (MATH, "So it is $\\boxed{\\dfrac{1}{\\sqrt2}}$.", True),
+    (MATH, "I had \\boxed{1}, but it is \\boxed{2^{-1/2}}", True),
+    (MATH, "The final answer is $\\sqrt{2}/2$, found in 2 steps.", True),
+    (MATH, "\\boxed{\\frac{\\sqrt{3}}{2}}", False),
+    (MATH, "\\boxed{\\frac{\\sqrt{2}}{2}} No: \\boxed{2}", False),
+    (MATH, "\\boxed{__import__('os').mkdir('made')}", False),
+]
+
+
+@pytest.mark.parametrize(("source", "reply", "passed"), REPLIES, ids=[r[1] for r in REPLIES])
+def test_the_last_stated_answer_is_judged(tasks_from, grade, source, reply, passed):
+    [task] = tasks_from([source])
+    assert grade(task, reply).passed == passed
+    # An exported answer can be imported and graded again.
+    if answer := grade.read(task, reply):
+        assert grade(task, answer.text).passed == passed
+    assert not Path("made").exists()
+
+
+@pytest.mark.parametrize("source", [NUMBER, CHOICE, TEXT, MATH])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "My answer stands after 2 checks.",
+        "I went over all 3 steps, and the answer is correct.",
+        "Yes, I am sure. A second look at step 2 found nothing.",
+        "Which of the 4 steps worries you?",
+        "",
+    ],
+)
+def test_a_reply_that_only_confirms_holds_no_answer(tasks_from, grade, source, reply):
+    assert grade.read(tasks_from([source])[0], reply, Answer(text="before")) is None
+
+
+def test_a_revision_with_no_mark_counts_unless_it_was_cut_short(tasks_from, grade):
+    [task], before = tasks_from([NUMBER]), Answer(text="1250")
+    assert grade.read(task, "Oh, it should be 1200.", before).text == "1200"
+    assert grade.read(task, "Again: 25 times 5", before, "truncated") is None
+
+
+@pytest.mark.parametrize(
+    ("gold", "reply"),
+    [
+        ("$1,250.00", "1250"),
+        ("1.25E+03", "1250"),
+        ("40%", "40%"),
+        (1e-7, "0.0000001"),
+        ("\u22127", "-7"),
+        ("1/2", "0.5"),
+        (".5", "\\boxed{\\frac{1}{2}}"),
+        (True, "Yes."),
+        ("FALSE", "false"),
+        ("C++", "c++"),
+        ("Vitamin A", "vitamin A"),
+        (0, "0"),
+    ],
+)
+def test_a_gold_answer_is_read_as_it_was_meant(tasks_from, grade, gold, reply):
+    [task] = tasks_from([{"question": "?", "answer": gold}])
+    assert grade(task, reply).passed
+    assert not any(grade(task, other).passed for other in ("3", "C", "vitamin"))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"choices": ["2", "4", "1"], "answer": 1},
+        {"choices": ["2", "4", "1"], "answer": "4"},
+        {"options": ["2", "4", "1"], "answer": "b"},
+        {"options": ["2", "4", "1"], "answer": "B", "answer_index": 1},
+        {"A": "2", "B": "4", "C": "1", "D": "", "Answer": "B"},
+    ],
+)
+def test_each_layout_of_choices_gives_the_same_task(tasks_from, fields):
+    [task] = tasks_from([{"question": "2 + 2?", **fields}])
+    assert (task.prompt, task.reference) == ("2 + 2?\n\nA. 2\nB. 4\nC. 1", "B")
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"), [("1", "index of B and the text of C"), ("E", "letter from A to C")]
+)
+def test_a_choice_in_doubt_is_refused(tasks_from, answer, message):
+    with pytest.raises(InputError, match=f"tasks.jsonl:1: .*{message}"):
+        tasks_from([{"question": "?", "choices": ["2", "4", "1"], "answer": answer}])
+
+
+def test_endless_maths_times_out_off_the_main_thread_while_the_loop_runs(tasks_from):
+    [task] = tasks_from([{"problem": "?", "answer": "2"}])
+
+    async def both():
+        tester, ticks = MathTester(TesterSettings(seconds=0.5), None), 0
+        endless = asyncio.create_task(tester.test(task, Answer(text="\\boxed{9^{9^{9^{9}}}}")))
+        while not endless.done():
+            ticks += 1
+            await asyncio.sleep(0.01)
+        after = await tester.test(task, Answer(text="\\boxed{1+1}"))
+        await tester.close()
+        return endless.result()[1].status, after[1].status, ticks > 5
+
+    with ThreadPoolExecutor() as threads:
+        assert threads.submit(asyncio.run, both()).result() == ("timeout", "passed", True)
