@@ -123,6 +123,12 @@ def _about_run(run: RunFacts) -> Iterator[str]:
 
 
 def _about_names(runs: Sequence[Run]) -> Iterator[str]:
+    sources = {item for run in runs for item in run.store.task_sources().items() if item[1]}
+    if unlike := sorted(task for task, n in Counter(task for task, _ in sources).items() if n > 1):
+        yield (
+            f"The runs give the same id to tasks that differ ({listing(unlike)}). Comparisons "
+            "across runs pair tasks by id, so they may mislead."
+        )
     if repeated := sorted({arm for run in runs for arm in run.renamed}):
         yield (
             f"Several runs have an arm of the same name ({listing(repeated)}). "

@@ -15,6 +15,7 @@ from vibesim.report.page import Mount, Page, Section
 from vibesim.report.runs import Run
 from vibesim.report.sections import (
     comparisons,
+    dynamics,
     faults,
     forgotten,
     gap,
@@ -35,14 +36,14 @@ def run_page(report: Report, runs: Sequence[Run], table: pl.DataFrame) -> Page:
     chains = [Mount("browser")] if held.chains else []
     sections = [
         *levels.sections(report),
-        rounds.section(report, shapes.blocks(report, table, links)),
+        rounds.section(report, [*shapes.blocks(report, table, links), *dynamics.blocks(report)]),
         gap.section(report),
         stopping.section(report),
         *comparisons.sections(report),
         measures.section(report, forgotten.table(runs, table, keys)),
-        Section("chains", "Chains", "What was said, round by round?", chains, held.statement()),
         spending.section(report),
         faults.section(report, runs, table, keys),
+        Section("chains", "Chains", "What was said, round by round?", chains, held.statement()),
     ]
     now = datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
     return Page(
@@ -52,7 +53,7 @@ def run_page(report: Report, runs: Sequence[Run], table: pl.DataFrame) -> Page:
         facts=_facts(report, runs),
         notices=report.warnings,
         findings=findings(report),
-        figures=[rounds.overall(report)],
+        figures=[rounds.overall(report), gap.overall(report)],
         sections=sections,
         footer=f"Made by vibesim {version('vibesim')} on {now}.",
         assets=["conversation.js", "browser.js", "browser.css"],

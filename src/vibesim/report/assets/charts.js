@@ -28,8 +28,9 @@ vibesim.chart = (() => {
   function lines(figure, points, width, theme) {
     const colour = colourOf(figure, theme);
     const domain = valueDomain(figure);
-    const height = width > 620 ? 320 : width > 400 ? 290 : 210;
-    const box = { marginTop: 10, marginBottom: 36, marginLeft: 42, marginRight: 46 };
+    const height = width > 620 ? 320 : width > 400 ? 260 : 210;
+    const marginLeft = widest(d3.ticks(...domain, 4).map(tickFormat(figure.value))) + 8;
+    const box = { marginTop: 10, marginBottom: 36, marginLeft, marginRight: 46 };
     const groups = [...d3.group(points, (p) => p.series).values()];
     const known = points.filter((p) => p.value != null);
     const ends = groups.map((group) => group.findLast((p) => p.value != null)).filter(Boolean);

@@ -12,7 +12,7 @@
     const keys = layout.legend(figure, theme).map(({ name, colour, hollow }) =>
       element("li", {}, element("i", { style: `border-color:${colour};background:${hollow ? "none" : colour}` }), name),
     );
-    const limit = figure.whole ? Infinity : PANELS_AT_FIRST[figure.kind];
+    const limit = figure.whole ? Infinity : holder.closest(".beside") ? 2 : PANELS_AT_FIRST[figure.kind];
     const { columns, each, drawn, more } = layout.panels(figure, width, theme, limit);
     const panels = drawn.map(({ name, svg }) => {
       svg.setAttribute("role", "img");

@@ -31,7 +31,7 @@ vibesim.scales = (() => {
   const TICKS = {
     percent: d3.format("~%"),
     points: (v) => (v === 0 ? "0" : d3.format("+~f")(v * 100)),
-    number: (v) => d3.format(Math.abs(v) >= 1e4 ? "~s" : ",~f")(v),
+    number: (v) => d3.format(Math.abs(v) >= 1e6 ? "~s" : ",~f")(v),
   };
   const format = (axis) => (value) => (value == null ? "–" : FORMATS[axis.format](value));
   const tickFormat = (axis) => TICKS[axis.format] ?? (axis.format === "integer" ? TICKS.number : format(axis));

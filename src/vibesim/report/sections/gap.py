@@ -1,6 +1,7 @@
 """How wide is the gap between what the user sees and what the hidden tests show?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from vibesim.analysis.results import Arm, Group
 from vibesim.report.figure import Axis, Figure
@@ -18,7 +19,7 @@ from vibesim.report.sections.parts import (
     in_brief,
     point,
 )
-from vibesim.report.wording import between, change, drop, evidence, group_name, judged_curve, size
+from vibesim.report.wording import between, drop, evidence, group_name, size
 
 _PUBLIC, _HIDDEN = "Passes the public tests", "Passes the hidden tests too"
 
@@ -55,7 +56,7 @@ def _gap(group: Group) -> Finding:
     if gap:
         verb = "overstate" if gap > 0 else "understate"
         text = f"For {name}, the public tests {verb} accuracy by {size(gap)} at the end."
-    detail = f"Public minus hidden: {change(group.final_gap)}."
+    detail = f"A gap of {evidence(group.final_gap, drop, ' points')}."
     return Finding(text, detail, "bad" if (group.final_gap.low or 0) > 0 else "plain", "gap")
 
 
@@ -75,25 +76,36 @@ def section(report: Report) -> Section:
         "gap",
         "The gap",
         "How wide is the gap between what the user sees and what is true?",
-        [_curves(arms), _by_level(report), _content_but_wrong(report), _last_round(arms)],
+        [
+            _curves("public-and-hidden", arms),
+            _by_level(report),
+            _content_but_wrong(report),
+            _last_round(arms),
+        ],
         "The user sees at most the public tests. An answer can pass them all, please the user, and "
         "still fail the hidden tests.",
     )
 
 
-def _curves(arms: Sequence[Arm]) -> Figure:
-    shown = [arm for arm in arms if arm.public]
+def overall(report: Report) -> Figure:
+    """The figure that stands beside the findings."""
+    figure = _curves("gap", report.developers or report.measured)
+    return replace(figure, title="What looks right, and what is right", panel="Developer")
+
+
+def _curves(name: str, groups: Sequence[Group]) -> Figure:
+    shown = [group for group in groups if group.public]
     found = [
         found
-        for arm in shown
-        for series, curve in [(_HIDDEN, judged_curve(arm)), (_PUBLIC, arm.public)]
-        for found in along(curve, series, arm.name)
+        for group in shown
+        for series, curve in [(_HIDDEN, group.hidden), (_PUBLIC, group.public)]
+        for found in along(curve, series, group_name(group))
     ]
-    note = "The shaded gap is what looks right and is not. Point at a round for its interval."
-    if any(arm.public[-1].n < arm.tasks for arm in shown):
+    note = "Answers in the shaded gap only look right. Point at a round for its interval."
+    if any(group.public[-1].n < group.tasks for group in shown):
         note += " Some tasks have no public test, and count in the hidden line only."
     return Figure(
-        "public-and-hidden",
+        name,
         "Public and hidden accuracy by round",
         "lines",
         found,
@@ -149,7 +161,7 @@ def _last_round(arms: Sequence[Arm]) -> Table:
         [
             arm.name,
             percent(arm.public[-1].value),
-            percent(judged_curve(arm)[-1].value),
+            percent(arm.hidden[-1].value),
             cell(arm.final_gap, points, n=True),
         ]
         for arm in arms

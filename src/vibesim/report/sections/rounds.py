@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 
-from vibesim.analysis.results import Arm, Rates, TrendVerdict
-from vibesim.report.figure import Axis, Figure, Point
-from vibesim.report.numbers import UNKNOWN, number, percent, points
+from vibesim.analysis.results import Arm, TrendVerdict
+from vibesim.report.figure import Figure
+from vibesim.report.numbers import UNKNOWN, percent, points
 from vibesim.report.overview import Report
 from vibesim.report.page import Block, Cell, Finding, Section, Table
 from vibesim.report.sections.parts import (
     ACCURACY,
     BANDS,
-    INTERVALS,
     ROUND,
     Layout,
     along,
     cell,
     in_brief,
-    point,
 )
 from vibesim.report.wording import VERDICTS, change, drop, evidence, judged_curve, size, some_of
 
@@ -67,25 +65,15 @@ def _verdict(arm: Arm) -> Finding:
         how = "peaks at" if arm.verdict == "rise_then_fall" else "declines from"
         then = ", then falls" if arm.verdict == "rise_then_fall" else ""
         text = f"{how} {at(trend.peak_round)}{then} to {at(arm.rounds)}"
-        detail = f"Drop from the peak, corrected for luck: {evidence(trend.drop, drop, ' points')}."
+        detail = f"A drop of {evidence(trend.drop, drop, ' points')}, corrected for a lucky peak."
     if arm.judged_on == "asked":
         detail += " Judged on what was asked so far."
     return Finding(f"{arm.name} {text}.", detail, VERDICTS[arm.verdict][1], "rounds")
 
 
-def section(report: Report, about_chains: Sequence[Block]) -> Section:
-    arms = report.measured
-    several = [arm for arm in arms if arm.rounds > 1]
-    blocks = [
-        _curves(arms),
-        _verdicts(several),
-        *about_chains,
-        _fixes_by_round(several),
-        _fixes(several),
-        _past_content(several),
-        _datasets(arms),
-        _attempts(arms),
-    ]
+def section(report: Report, further: Sequence[Block]) -> Section:
+    several = [arm for arm in report.measured if arm.rounds > 1]
+    blocks = [_curves(several), _verdicts(several), *further]
     return Section(
         "rounds",
         "Rounds",
@@ -164,107 +152,4 @@ def _verdicts(arms: Sequence[Arm]) -> Table:
         "arm. The drop is from a peak chosen on other tasks. With no clear trend, “could find” is "
         "the change that this study would find 4 times in 5.",
         text_columns=2,
-    )
-
-
-def _fixes_by_round(arms: Sequence[Arm]) -> Figure:
-    found: list[Point] = []
-    for arm in arms:
-        rounds = arm.transitions.by_round.items()
-        found += [point(n, rates.fix_rate, "Wrong answers fixed", arm.name) for n, rates in rounds]
-        found += [point(n, r.break_rate, "Right answers broken", arm.name) for n, r in rounds]
-    return Figure(
-        "fixes-and-breaks",
-        "What each round fixes and breaks",
-        "lines",
-        found,
-        ROUND,
-        Axis("Rate", "percent"),
-        "Of the answers that were wrong before a round, the share that it made right, and the "
-        "reverse. Bands are 95% intervals for each round alone.",
-        panel="Arm",
-        reference=0,
-    )
-
-
-def _rate_cells(rates: Rates) -> list[str | Cell]:
-    return [cell(rates.fix_rate, n=True), cell(rates.break_rate, n=True)]
-
-
-def _fixes(arms: Sequence[Arm]) -> Table:
-    rows = [
-        [a.name, f"{t.fixes:,}", f"{t.breaks:,}", *_rate_cells(t), cell(t.long_run)]
-        for a in arms
-        for t in [a.transitions]
-    ]
-    return Table(
-        "Fixes, breaks and where they lead",
-        ["Arm", "Fixes", "Breaks", "Fix rate", "Break rate", "Accuracy in the long run"],
-        rows,
-        "If both rates held, accuracy would settle at fix / (fix + break). n counts tasks.",
-        folded=len(arms) > 4,
-    )
-
-
-def _past_content(arms: Sequence[Arm]) -> Table:
-    rows = [
-        [
-            arm.name,
-            *_rate_cells(split.before),
-            *_rate_cells(split.after),
-            cell(split.change_after, points, n=True),
-        ]
-        for arm in arms
-        if (split := arm.stop_split) and split.change_after.n
-    ]
-    columns = ["Fixed before", "Broken before", "Fixed after", "Broken after", "Going on gained"]
-    return Table(
-        "Before and after the user first wanted to stop",
-        ["Arm", *columns],
-        rows,
-        "Chains go on when the user is content, which a real user would not. The gain is accuracy "
-        "at the end minus accuracy at that moment, in points. n counts tasks.",
-        folded=len(rows) > 4,
-    )
-
-
-def _datasets(arms: Sequence[Arm]) -> Figure:
-    found = [
-        point(arm.name, estimate, series, group.dataset or "Unnamed")
-        for arm in arms
-        for group in arm.datasets
-        for series, estimate in [("First round", group.hidden[0]), ("Last round", group.final)]
-    ]
-    return Figure(
-        "datasets",
-        "Accuracy by dataset",
-        "dots",
-        found,
-        Axis("Arm"),
-        ACCURACY,
-        f"{INTERVALS} The first round's is its part of a band over all rounds, and so wider.",
-        series="Round",
-        panel="Dataset",
-    )
-
-
-def _attempts(arms: Sequence[Arm]) -> Table:
-    rows = [
-        [
-            arm.name if k == 1 else "",
-            str(k),
-            cell(some, n=True),
-            cell(arm.pass_all[k], n=True),
-            cell(arm.mrr, number, n=True) if k == 1 else "",
-        ]
-        for arm in arms
-        for k, some in arm.pass_at.items()
-    ]
-    return Table(
-        "pass@k, pass^k and MRR",
-        ["Arm", "k", "pass@k", "pass^k", "MRR"],
-        rows,
-        "Of k replicates, pass@k needs one to end right and pass^k needs all. MRR is the mean of "
-        "1 / (the first right round). n counts tasks.",
-        folded=True,
     )

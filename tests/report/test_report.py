@@ -1,0 +1,235 @@
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+from scripted_run import add_chain, played, write_run
+
+from vibesim import InputError
+from vibesim.api.report import report
+from vibesim.core.model import Call
+from vibesim.core.results import Verdict
+from vibesim.core.task import Excluded, Task
+from vibesim.core.usage import Failure
+from vibesim.report import browser
+from vibesim.report.findings import findings, headline
+from vibesim.report.terminal import print_summary
+from vibesim.store.writer import Writer
+
+RUN = Path("run")
+COLLAPSE = ["FPF"] * 30 + ["PPP"] * 10
+OUTAGE = Failure(kind="provider", message="the server gave 503", seat="developer")
+
+
+def sections(found):
+    return re.findall(r'<section id="(\w+)"', found.page.read_text())
+
+
+def embedded(found, name):
+    return json.loads(re.search(f'id="data-{name}">(.*)</script>', found.page.read_text())[1])
+
+
+def sentences(found):
+    return "\n".join(f"{one.text} {one.detail}" for one in findings(found))
+
+
+def summary(found):
+    console = Console(width=100, record=True)
+    print_summary(console, found)
+    return console.export_text()
+
+
+def test_json_is_the_only_output_and_follows_the_interface(cli):
+    write_run(RUN, {"a": COLLAPSE})
+    (arm,) = json.loads(cli("report", RUN, "--json").stdout)["arms"]
+    assert (arm["name"], arm["chains"], arm["verdict"]) == ("a", 40, "rise_then_fall")
+    assert arm["accuracy"] == [0.25, 1.0, 0.25]
+    assert arm["policies"]["oracle"]["accuracy"] == 1
+    assert arm["policies"]["first_round"]["rounds"] == 1
+    assert (RUN / "report.html").is_file()
+
+
+def test_findings_give_the_direction_the_interval_and_n():
+    found = report(write_run(RUN, {"falls": COLLAPSE, "rises": ["FFP"] * 40}))
+    assert headline(found) == "More rounds help 1 of 2 arms, and harm 1"
+    said = sentences(found)
+    assert "falls peaks at 100% in round 2, then falls to 25% in round 3." in said
+    assert re.search(r"A drop of 75\.0 points \(95% interval [\d.]+ to [\d.]+, 40 tasks\)", said)
+    assert "rises improves, from 0% in round 1 to 100% in round 3." in said
+    assert re.search(r"rises beats falls by 75 points.* \+75\.0 points \(95% interval \+", said)
+    assert "With falls, stop" in said
+
+
+def test_a_small_study_claims_nothing():
+    found = report(write_run(RUN, {"a": ["FP", "FP", "FF"], "b": ["FF"] * 3}))
+    assert headline(found) == "No clear trend over 2 rounds, on 3 tasks"
+    assert "a and b do not clearly differ" in sentences(found)
+    assert "supports no stopping rule" in sentences(found)
+
+
+def test_the_terminal_shows_hidden_and_public_accuracy_by_round():
+    text = summary(report(write_run(RUN, {"a": ["FT", "TP", "PP", "FF"]})))
+    assert re.search(r"hidden +25% +50%", text) and re.search(r"public +50% +75%", text)
+    assert text.rstrip().endswith("Report: run/report.html")
+
+
+@pytest.mark.parametrize("crossed", [True, False])
+def test_levels_warn_unless_crossed(crossed):
+    with Writer(RUN) as writer, writer.transaction():
+        for index in range(30):
+            add_chain(writer, "dev/low", f"t{index}", "FF", level=1)
+            add_chain(writer, "dev/high", f"{'t' if crossed else 'u'}{index}", "FP", level=6)
+    found = report(RUN)
+    assert "dev ends 100 points lower with non-coders than with experts" in sentences(found)
+    assert {"vague", "technical"} <= set(sections(found))
+    assert found.page.read_text().count("drawn, not crossed") == (0 if crossed else 2)
+
+
+def test_a_section_with_no_data_is_left_out():
+    bare = played(1, "P").but(verdict=Verdict(passed=True, status="passed"), reaction=None)
+    found = report(write_run(RUN, {"a": [[bare]] * 3}))
+    assert sections(found) == ["findings", "rounds", "faults", "chains"]
+
+
+def test_an_empty_run_has_a_report():
+    Writer(RUN).close()
+    found = report(RUN)
+    assert found.arms == [] and "No results yet" in summary(found)
+    assert sections(found) == ["faults"]
+
+
+def test_failed_chains_are_counted_and_paid_for_but_never_scored():
+    with Writer(RUN) as writer, writer.transaction():
+        add_chain(writer, "a", "sound", "PP")
+        for arm, task, marks in [("a", "midway", "F"), ("a", "at-once", ""), ("b", "at-once", "")]:
+            unit = f"chain:{add_chain(writer, arm, task, marks, planned=2)}"
+            writer.add_failure(unit, len(marks) + 1, OUTAGE)
+            writer.add_calls(unit, 1, [Call(seat="developer", model="m", cost=0.5)])
+    found = report(RUN)
+    assert [(a.name, a.chains, a.failed, a.accuracy) for a in found.arms] == [
+        ("a", 1, 2, [1, 1]),
+        ("b", 0, 1, []),
+    ]
+    assert "$1.50" in summary(found) and "3 failed" in summary(found)
+    assert found.page.read_text().count('<td class="">the server gave 503') == 3
+
+
+def test_a_run_in_which_everything_failed_says_so():
+    with Writer(RUN) as writer, writer.transaction():
+        writer.add_failure(f"chain:{add_chain(writer, 'a', 't', '', planned=2)}", 1, OUTAGE)
+    text = summary(report(RUN))
+    assert "every chain that ran has failed" in text and "the server gave 503" in text
+    assert "0%" not in text
+
+
+def test_a_running_run_is_reported_as_it_stands():
+    with Writer(RUN) as writer:
+        with writer.transaction():
+            for index, marks in enumerate(["FP", "FP", "F", ""]):
+                add_chain(writer, "a", f"t{index}", marks, planned=4)
+        with writer.transaction():
+            writer.add_round(3, played(2, "F"))
+            found = report(RUN)
+    (arm,) = found.arms
+    assert (arm.accuracy, arm.chains, arm.unfinished, arm.provisional) == ([0, 1], 2, 2, True)
+    assert headline(found).startswith("So far")
+
+
+def test_guards_exclusions_and_a_changed_model_are_shown():
+    with Writer(write_run(RUN, {"a": ["P"]})) as writer, writer.transaction():
+        writer.set_meta("guards", {"network": False, "memory": True})
+        writer.add_task(Excluded(id="broken", reason="its reference fails"))
+        calls = [Call(seat="user", model="m", served=name) for name in ("m-jan", "m-feb")]
+        writer.add_calls("chain:1", 1, calls)
+    found = report(RUN)
+    for text in (" ".join(summary(found).split()), found.page.read_text()):
+        assert "guards: network." in text and "excluded task: broken" in text
+        assert "served as m-feb and m-jan" in text and "unknown" in text
+    assert "its reference fails" in found.page.read_text()
+
+
+def test_arms_of_one_name_in_two_runs_stay_apart():
+    first = write_run(Path("one/run"), {"dev/user": ["P"] * 3})
+    second = write_run(Path("two/run"), {"dev/user": ["F"] * 3})
+    found = report([first, second])
+    assert [(arm.name, arm.chains, arm.accuracy) for arm in found.arms] == [
+        ("one/run: dev/user", 3, [1]),
+        ("two/run: dev/user", 3, [0]),
+    ]
+    assert [group.final.value for group in found.developers] == [1, 0]
+    assert len({chain["key"] for chain in embedded(found, "browser")["chains"]}) == 6
+
+
+def test_a_run_named_twice_counts_once():
+    write_run(RUN, {"a": ["P"] * 3})
+    assert [arm.chains for arm in report([RUN, RUN.resolve() / "run.sqlite"]).arms] == [3]
+
+
+def test_runs_that_share_a_developer_or_a_task_id_say_so():
+    for name in ("one", "two"):
+        with Writer(write_run(Path(name), {f"dev/{name}": ["P"]})) as writer, writer.transaction():
+            writer.add_task(Task(id="t0", prompt=name), source=name)
+    said = " ".join(report(["one", "two"]).warnings)
+    assert "a developer of the same name (dev)" in said and "tasks that differ (t0)" in said
+
+
+def test_human_led_chains_stand_beside_simulated_ones_on_the_same_tasks():
+    write_run(RUN, {"dev/levels": ["FF", "FP", "PP", "PP"]})
+    write_run(Path("played"), {"dev/human": ["FP", "FP"]})
+    figure = embedded(report([RUN, "played"]), "figures")["human-and-simulated"]
+    points = [dict(zip(figure["keys"], row, strict=True)) for row in figure["points"]]
+    assert {(p["series"], p["value"], p["n"]) for p in points} == {
+        ("A person", 1, 2),
+        ("A simulated user", 0.5, 2),
+    }
+
+
+def test_a_change_of_format_is_not_taken_for_a_collapse():
+    def plan(number, passed):
+        status = "passed" if passed else "failed"
+        verdict = Verdict(passed=passed, status=status, scores={"tolerant": 1})
+        return played(number, "P", verdict=verdict)
+
+    found = report(write_run(RUN, {"a": [[plan(1, True), plan(2, False)]] * 30}))
+    assert "“declining” by the official reading, “no clear trend” by the" in sentences(found)
+    assert "tolerant" in embedded(found, "figures")
+
+
+def test_a_project_shows_what_it_forgot():
+    def step(number, earlier, broken, note):
+        scores = {"asked": float(earlier == 1), "earlier_rate": earlier}
+        verdict = Verdict(passed=False, status="failed", scores=scores, notes=(note,))
+        return played(number, "F", verdict=verdict, metrics={"regressions": broken})
+
+    forgets = [step(1, 1, 0, ""), step(2, 0.5, 1, "totals are lost")]
+    never_had = [step(1, 0.5, 0, ""), step(2, 0.5, 0, "never sorted")]
+    html = report(write_run(RUN, {"a": [forgets, never_had]})).page.read_text()
+    table = re.search("What was forgotten.*?</table>", html, re.S)[0]
+    assert "totals are lost" in table and "never sorted" not in table
+
+
+def test_a_large_run_holds_a_stated_sample_with_its_rare_shapes(monkeypatch):
+    monkeypatch.setattr(browser, "MOST_CHAINS", 6)
+    found = report(write_run(RUN, {"a": ["PP"] * 40 + ["PF"]}))
+    shapes = [chain["shape"] for chain in embedded(found, "browser")["chains"]]
+    assert len(shapes) == 6 and "solved_then_lost" in shapes
+    assert "a sample: 6 of 41 chains" in found.page.read_text() and found.arms[0].chains == 41
+
+
+def test_the_page_goes_elsewhere_if_the_run_cannot_take_it():
+    # A folder in its place stops even root, which permissions would not.
+    (write_run(RUN, {"a": ["P"]}) / "report.html").mkdir()
+    page = report(RUN).page
+    assert page.is_file() and RUN.resolve() not in page.parents
+    shutil.rmtree(page.parent)
+
+
+def test_bad_places_are_refused_and_nothing_is_lost():
+    write_run(RUN, {"a": ["P"]})
+    with pytest.raises(InputError, match="nowhere: no run is stored here"):
+        report("nowhere")
+    with pytest.raises(InputError, match="would overwrite a run"):
+        report(RUN, RUN / "run.sqlite")
+    assert report(RUN, "new/page.html").arms[0].chains == 1
