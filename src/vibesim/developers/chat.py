@@ -6,6 +6,7 @@ from vibesim.core.model import Finish, Ledger, Message, ModelSettings
 from vibesim.core.round import Outcome, Reply
 from vibesim.core.seats import Conversation, Resources, SeatSettings
 from vibesim.core.text import strip_reasoning
+from vibesim.files.folder import text_files
 
 _OUTCOMES: dict[Finish, Outcome] = {
     "stop": "answered",
@@ -55,9 +56,8 @@ class ChatDeveloper:
             # One reply may hold only some files, so a short history needs them as they stand.
             current = self._settings.history == "last"
             files = conversation.files if current else conversation.starting_files
-            shown = {path: file.data.decode(errors="replace") for path, file in files.items()}
             at = -1 if current else 0
-            said[at] = self._files(message=said[at], files=shown)
+            said[at] = self._files(message=said[at], files=text_files(files))
         messages = [Message(role="system", content=system)] if system else []
         for index, message in enumerate(said):
             messages.append(Message(role="user", content=message))

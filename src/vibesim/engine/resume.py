@@ -11,8 +11,8 @@ from vibesim.store.store import Store
 
 _FIXED = ("seed", "replicates", "tester", "first_answer")
 _SEATS = ("developers", "users", "policies")
-# These say how a model is paid for, and change no result.
-_FREE = ("price", "api_key_env")
+# How a model is paid for and how an agent is started: these mend faults, and change no result.
+_FREE = ("price", "api_key_env", "seconds", "pass_env", "read", "program")
 _MOST_NAMED = 4
 
 
@@ -67,7 +67,8 @@ def _study_changes(before: dict[str, Any], after: dict[str, Any]) -> Iterator[st
         for seat in before[group]:
             name = f"{group}.{seat['name']}"
             if seat["name"] in now:
-                yield from _differences(name, seat, now[seat["name"]])
+                free = dict.fromkeys(_FREE)
+                yield from _differences(name, seat | free, now[seat["name"]] | free)
             else:
                 yield f"{name} is gone"
 
@@ -80,7 +81,7 @@ def _task_changes(before: Mapping[str, str], after: Mapping[str, str]) -> Iterat
 
 def _differences(name: str, before: Any, after: Any) -> Iterator[str]:
     if isinstance(before, dict) and isinstance(after, dict):
-        for key in (key for key in before | after if key not in _FREE):
+        for key in before | after:
             yield from _differences(f"{name}.{key}", before.get(key), after.get(key))
     elif before != after:
         was, now = ("not set" if x is None else clip(str(x), 60) for x in (before, after))

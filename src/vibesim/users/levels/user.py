@@ -46,7 +46,8 @@ class LevelUser:
         if self._settings.opening == "spec":
             return Reaction(message=brief.prompt)
         level = _level(identity)
-        messages = self._messages(brief, level, self._open(level=level, program=brief.is_program))
+        prompt = self._open(level=level, voice=self._voice(level), program=brief.is_program)
+        messages = self._messages(brief, level, prompt)
         # Whatever their level, someone who opens with the solution has not asked for one.
         spoken = await self._speaker.speak(ledger, messages, MESSAGE, _no_code(min(level, 4)))
         return Reaction(message=spoken.message)
@@ -61,11 +62,11 @@ class LevelUser:
         prompt = self._react(
             order=self._moves.order(move) if self._moves and move else "",
             level=level,
+            voice=self._voice(level),
             earlier=self._remembered(view),
             said=_said(view, -1),
             seen=seen,
             failing=sight.tests != "nothing" and observation.rate not in (None, 1),
-            passing=sight.tests != "nothing" and observation.rate == 1,
         )
         messages = self._messages(view.brief, level, prompt)
         spoken = await self._speaker.speak(ledger, messages, JUDGEMENT | MESSAGE, _no_code(level))
@@ -97,6 +98,10 @@ class LevelUser:
         task = self._settings.sight(level).task(brief)
         role = self._role(rubric=self._rubrics[level], task=task, program=brief.is_program)
         return [Message(role="system", content=role), Message(role="user", content=prompt)]
+
+    def _voice(self, level: int) -> str:
+        """A rubric's last line says how they write. Models heed it best at the prompt's end."""
+        return self._rubrics[level].rpartition("\n")[2]
 
     def _remembered(self, view: View) -> list[dict[str, str]]:
         sight = self._settings.sight(_level(view.identity))

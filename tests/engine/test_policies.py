@@ -1,0 +1,141 @@
+import pytest
+from scripted_server import Response
+from studies import (
+    CRASHES,
+    PUBLIC_ONLY,
+    REACTION,
+    RIGHT,
+    WRONG,
+    column,
+    in_turn,
+    playing,
+    rows,
+    sent,
+    study,
+    text_of,
+)
+
+import vibesim
+
+
+def replies_in(body):
+    return [m["content"] for m in body["messages"] if m["role"] == "assistant"]
+
+
+def test_chains_run_to_full_length_although_the_user_would_stop(server):
+    server.script = playing(RIGHT, user=REACTION | {"would_stop": True})
+    vibesim.run(study(server, policies=["go_on", {"kind": "stop", "when": "content"}]), "run")
+    assert [(row["policy"], row["round"]) for row in rows()] == [
+        ("go_on", 1),
+        ("go_on", 2),
+        ("go_on", 3),
+        ("stop-when-content", 1),
+    ]
+    assert set(column("chain_state")) == {"finished"}
+
+
+def test_keep_or_revert_takes_a_worse_round_out_of_the_conversation(server):
+    server.script = playing(in_turn(PUBLIC_ONLY, CRASHES, RIGHT))
+    vibesim.run(study(server, policies="keep_or_revert"), "run")
+    assert column("action") == ["go_on", "roll_back", "go_on"]
+    assert column("kept_round") == [1, 1, 3]
+    assert column("public_passed") == [True, True, True]
+    assert column("parent") == [0, 1, 1]
+    _, second, third = sent(server, "dev")
+    assert third["messages"] == second["messages"] and third["seed"] != second["seed"]
+
+
+def test_a_policy_sees_no_more_than_the_tester_shows(server):
+    server.script = playing(in_turn(RIGHT, CRASHES))
+    vibesim.run(study(server, policies="keep_or_revert", tester={"visible": "nothing"}), "run")
+    assert set(column("action")) == {"go_on"}
+
+
+def test_a_model_can_be_the_selector(server):
+    def script(body):
+        if body["model"] != "selector":
+            return playing(RIGHT, WRONG)(body)
+        return {"better": "A" if "2 * n" in text_of(body).split("Answer B")[0] else "B"}
+
+    server.script = script
+    policy = {"kind": "keep_or_revert", "selector": server.seat("selector")}
+    vibesim.run(study(server, policies=policy, rounds=6), "run")
+    assert column("passed") == [True] * 6
+    assert column("tried_passed") == [True] + [False] * 5
+    assert all(column("policy_input_tokens")[1:])
+
+
+@pytest.mark.parametrize("summary", [False, True])
+def test_a_locked_in_chain_restarts_with_a_clean_context(server, summary):
+    said = in_turn({"message": "make it"}, REACTION)
+    server.script = playing(in_turn(WRONG, WRONG, RIGHT), user=said)
+    vibesim.run(study(server, policies={"kind": "restart", "summary": summary}, rounds=4), "run")
+    assert column("action") == ["go_on", "restart", "go_on", "go_on"]
+    third, fourth = sent(server, "dev")[2:]
+    assert (replies_in(third), replies_in(fourth)) == ([], [RIGHT])
+    assert "make it" in text_of(third)
+    assert (REACTION["message"] in text_of(third)) == summary
+
+
+def test_fresh_samples_keep_the_first_that_looks_best(server):
+    server.script = playing(in_turn(WRONG, PUBLIC_ONLY, RIGHT, CRASHES))
+    vibesim.run(study(server, policies="fresh_samples", rounds=4), "run")
+    assert column("kept_round") == [1, 2, 2, 2]
+    assert not any(map(replies_in, sent(server, "dev")))
+
+
+def test_a_changed_user_writes_the_very_next_message(server):
+    server.script = playing(WRONG, user=lambda body: REACTION | {"message": body["model"]})
+    policy = {"kind": "change_user", "user": server.seat("user2", level=4)}
+    vibesim.run(study(server, policies=policy, rounds=4), "run")
+    assert column("action") == ["go_on", "change_user", "go_on", "go_on"]
+    assert column("next_message") == ["user", "user2", "user2", "user2"]
+
+
+def test_a_fork_pays_only_for_the_new_rounds(server):
+    server.script = playing(WRONG)
+    vibesim.run(study(server, 2, rounds=4), "run")
+    server.requests.clear()
+    server.script = playing(RIGHT)
+    assert vibesim.fork("run", {"developers": [server.seat("other")]}, "fork", round=2).complete
+    assert column("passed", "fork") == [False, False, True, True] * 2
+    assert column("message", "fork") == column("message")
+    assert len(server.requests) == 8
+    assert replies_in(sent(server, "other")[0]) == [WRONG, WRONG]
+
+    vibesim.fork("run", {"developers": [server.seat("other")]}, "fork", round=2)
+    assert len(server.requests) == 8
+
+
+def test_a_forks_policy_and_user_act_at_the_checkpoint(server):
+    server.script = playing(WRONG, user=lambda body: REACTION | {"message": body["model"]})
+    vibesim.run(study(server), "run")
+    vibesim.fork("run", {"policies": "restart"}, "restarted", round=2)
+    assert column("parent", "restarted") == [0, 1, 0]
+    vibesim.fork("run", {"users": server.seat("user2", level=1)}, "handed", round=2)
+    assert column("message", "handed")[1:] == ["user", "user2"]
+
+
+def test_a_chain_that_lacks_the_checkpoint_waits_for_it(server):
+    server.script = playing(WRONG, Response(status=500))
+    vibesim.run(study(server), "run")
+    server.script = playing(WRONG)
+    assert vibesim.fork("run", {"policies": "restart"}, "fork", round=2).failed == 1
+    assert rows("fork") == []
+    vibesim.run(study(server), "run")
+    assert vibesim.fork("run", {"policies": "restart"}, "fork", round=2).complete
+
+
+@pytest.mark.parametrize(
+    ("keys", "number", "said"),
+    [
+        ({"seed": 3}, 1, "keeps the run's `seed`"),
+        ({}, 9, "rounds 1 to 3"),
+        ({}, 3, "Raise `rounds`"),
+    ],
+)
+def test_a_fork_that_would_not_be_paired_is_refused(server, keys, number, said):
+    server.script = playing(WRONG)
+    vibesim.run(study(server), "run")
+    with pytest.raises(vibesim.InputError, match=said):
+        vibesim.fork("run", keys, "fork", round=number)
