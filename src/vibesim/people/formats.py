@@ -55,7 +55,7 @@ def read_entry(entry: Entry, person: str, tally: Tally) -> Iterator[Found]:
     for name, (recognises, read) in _TEXT.items():
         if recognises(head):
             return ((name, session) for session in read(lines(entry, damage)))
-    if is_json(head):
+    if is_json(head) or entry.place.endswith(".jsonl"):
         return _json(entry, person, tally)
     if any(own.recognises(_cells(line)) for line in head.split("\n", 20)[:20]):
         return _table(entry, person, tally)
@@ -141,5 +141,5 @@ def _database(entry: Entry, tally: Tally) -> Iterator[Found]:
         try:
             for session in opencode.read_database(path, entry.place, tally):
                 yield "OpenCode", session
-        except sqlite3.Error as error:
+        except (sqlite3.Error, KeyError) as error:
             tally.damage(entry.place, None, f"cannot read the database ({error}). Copy it again.")

@@ -30,7 +30,8 @@ _WORDS = {
     "go on": rf"\b(?:{_GO_ON})\b",
     "routine": rf"\b(?:{_ROUTINE})\b",
     "routine first": rf"^(?:(?:{_ASSENT})\W+)?{_FILLER}(?:(?:can you|let'?s) )?(?:{_ROUTINE})\b",
-    "choice": r"^\W*(?:option |#)?[a-d\d]\W*$|\boption \w\b|\b(?:go with|the (?:first|second) one)\b",
+    "choice": r"^\W*(?:option |#)?[a-d\d]\W*$|\boption \w\b"
+    r"|\b(?:go with|the (?:first|second) one)\b",
     "wh first": rf"^{_FILLER}(?:{_WH})\b",
     "auxiliary first": rf"^{_FILLER}(?:{_AUXILIARY})\b",
     "question inside": rf"[.,!?\n] *{_FILLER}(?:{_WH}|{_AUXILIARY})\b[^.?\n]{{0,200}}\?",

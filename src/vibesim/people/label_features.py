@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -35,4 +36,4 @@ def features(turns: Sequence[Turn]) -> Any:
 
 def _word_grams(text: str) -> list[str]:
     words = ["^", *_TOKEN.findall(text), "$"]
-    return [*words[1:-1], *map(" ".join, zip(words, words[1:], strict=False)), " ".join(words[:3])]
+    return [*words[1:-1], *map(" ".join, pairwise(words)), " ".join(words[:3])]

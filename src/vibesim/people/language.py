@@ -48,8 +48,9 @@ def warn_unless_english(turns: Iterable[Turn]) -> None:
     if foreign:
         languages = sum(foreign.values(), Counter[str | None]())
         log.warning(
-            "The built-in labeller was fitted on English, and %s of the turns from %s seem to be in "
-            "another language (%s). Their moves are unreliable: run `vibesim users label --model`.",
+            "The built-in labeller was fitted on English, and %s of the turns from %s seem to be "
+            "in another language (%s). Their moves are unreliable: label them with a chat model, "
+            "by `vibesim users label --model`.",
             f"{languages.total():,}",
             ", ".join(list(foreign)[:5]) + (" and others" if len(foreign) > 5 else ""),
             ", ".join(str(code) for code, _ in languages.most_common(3)),

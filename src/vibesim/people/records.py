@@ -86,7 +86,7 @@ def _documents(entry: Entry, damage: Damage) -> Iterator[tuple[int, Json]]:
 
 def _values(line: str) -> tuple[list[Any], bool]:
     """The values on a line, and whether they are all of it. Two writers can share a line."""
-    values = []
+    values: list[Any] = []
     at = 0
     while (at := _skip(line, at)) < len(line):
         try:

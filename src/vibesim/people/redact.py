@@ -33,13 +33,16 @@ _AUTHORIZATION = re.compile(
 )
 _NAMED = re.compile(
     r"""(?P<name>(?:api[_ -]?key|(?:access|secret|private|account|signing|encryption)[_-]?key
-        |secret|token|passw(?:or)?d|passphrase|_pass|_pwd|credentials?)
+        |secret|token|passw(?:or)?d|passphrase|_pass|_pwd|(?-i:_KEY)|credentials?)
         (?:\\?["']?[ \t]{0,3}(?:=>|:=|[:=])[ \t]{0,3}|[ ]is[ ]|(?<=--token)[ ]|(?<=--password)[ ]
             |(?<=--api-key)[ ]))
         (?:(?P<quote>\\?["'`])(?P<quoted>[^"'`\\\n]{4,500})(?=\\?["'`])|(?P<bare>[^\s"'`,;&]{4,}))""",
     re.X | re.I,
 )
-_CODE = re.compile(r"[$<\[{(*%]|[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$|[\d.]{1,7}$")
+_CODE = re.compile(
+    r"[$<\[{(*%]|[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$|[\d.]{1,5}$"
+    r"|(?:None|null|undefined|[Tt]rue|[Ff]alse|(?:[a-z]+_)*(?:key|token|secret|password))[):]*$"
+)
 # A long run of mixed case and digits is a key whatever its maker. Hashes and UUIDs have one case.
 _RUN = re.compile(r"(?<![A-Za-z0-9+])[A-Za-z0-9+]{32,}={0,2}")
 _SWITCH = re.compile(r"[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][A-Za-z]")

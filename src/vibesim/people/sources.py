@@ -13,9 +13,9 @@ from vibesim.core.text import clip
 from vibesim.people.entries import SKIPPED_FOLDERS, TooLarge, Unpacker
 from vibesim.people.formats import Found, read_entry
 from vibesim.people.readers import entire, opencode
-from vibesim.people.readers.session import Session
+from vibesim.people.readers.session import REPLAYED, Session
 from vibesim.people.redact import redact_name
-from vibesim.people.spool import REPLAYED, Origin, Spool
+from vibesim.people.spool import Origin, Spool
 from vibesim.people.tally import NOT_A_TRANSCRIPT, Tally
 from vibesim.people.turn import Turn
 
@@ -124,6 +124,10 @@ class _Source:
                     yield from self._take(read_entry(entry, origin.person, self._tally), origin)
         except TooLarge as error:
             self._tally.damage(str(path), None, f"{error}. The rest is skipped; unpack it first.")
+        except RecursionError:
+            self._tally.damage(
+                str(path), None, "a record is nested too deeply. The rest is skipped."
+            )
         except (PermissionError, FileNotFoundError) as error:
             self._tally.empty[str(path)] = f"cannot be opened ({error.strerror})"
 

@@ -10,12 +10,11 @@ from dataclasses import dataclass, replace
 from typing import IO
 
 from vibesim.core.seeds import digest
-from vibesim.people.readers.session import NOBODY, Action, Session
+from vibesim.people.readers.session import NOBODY, REPLAYED, Action, Session
 from vibesim.people.redact import redact, redact_name
 from vibesim.people.tally import Tally
 from vibesim.people.turn import Turn, moment
 
-REPLAYED = "replayed, forked or copied turn"
 NO_PERSON = "session with no known person"
 
 

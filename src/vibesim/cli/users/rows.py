@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 @contextmanager
 def destination(output: Path | None) -> Iterator[BinaryIO]:
-    """Open it before the work, so that a bad path costs none. A file is replaced only at the end."""
+    """Open it first, so that a bad path costs no work. A file is replaced only at the end."""
     from vibesim.report.destination import replacing
 
     if output is None:

@@ -41,7 +41,7 @@ def _session(lines: list[str]) -> Session:
     session.started, session.now = session.started.removesuffix("Z"), ""
     # A message on the command line is taken for a script's, unless someone was there to stop it.
     watched = any(line.startswith("> ^C") for line in lines)
-    if not watched and any(_ONE_SHOT.match(line) for line in lines[1:6]):
+    if not watched and any(_ONE_SHOT.match(line[:1000]) for line in lines[1:6]):
         session.not_human = SCRIPTED
     chat = _Chat(session)
     for speaker, block in groupby(_speakers(lines[1:]), key=lambda pair: pair[0]):

@@ -42,14 +42,15 @@ def recognises(record: Json) -> bool:
 def read(records: Iterable[Json]) -> Iterator[Session]:
     session = Session()
     queue = Queue(session)
-    seen: set[tuple[str, ...]] = set()
+    seen: set[int] = set()
     # One entry for each kind of driver that sent a message; None stands for a person.
     drivers: set[str | None] = set()
     for record in records:
         kind, key = string(record.get("type")), string(record.get("uuid"))
         if kind in _BOOKKEEPING:
             continue
-        identity = (key, kind, string(record.get("timestamp")), str(record.get("message"))[:300])
+        said = texts(mapping(record.get("message")).get("content"))
+        identity = hash((key, kind, string(record.get("timestamp")), *said))
         if key and identity in seen:
             session.dropped["record written twice"] += 1
             continue
@@ -97,6 +98,7 @@ def _user(record: Json, key: str, session: Session, queue: Queue) -> None:
         return
     if reason := _flagged(record):
         session.dropped[reason] += 1
+        queue.withdraw(_words(content), reason)
         return
     blocks = texts(content)
     if len(blocks) > 1 and blocks[0].startswith(harness.INTERRUPTED):
@@ -122,9 +124,11 @@ def _assistant(message: Json, session: Session) -> None:
 
 
 def _attachment(attachment: Json, key: str, queue: Queue) -> None:
-    if attachment.get("type") != "queued_command" or _flagged(attachment):
+    if attachment.get("type") != "queued_command":
         return
-    if attachment.get("commandMode", "prompt") == "prompt":
+    if reason := _flagged(attachment):
+        queue.withdraw(_words(attachment.get("prompt")), reason)
+    elif attachment.get("commandMode", "prompt") == "prompt":
         queue.deliver(_words(attachment.get("prompt")), key)
 
 

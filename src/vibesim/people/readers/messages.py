@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from vibesim.core.seeds import digest
 from vibesim.people.readers import harness
 from vibesim.people.readers.fields import identifier, mapping, mappings, string, texts
-from vibesim.people.readers.session import NOBODY, Session
+from vibesim.people.readers.session import REPLAYED, Session
 from vibesim.people.records import Json
+
+_MOST_WAITING = 1000
 
 
 def recognises(record: Json) -> bool:
@@ -15,37 +17,50 @@ def recognises(record: Json) -> bool:
 
 def read(records: Iterable[Json]) -> Iterator[Session]:
     loose: list[Json] = []
+    # A log of requests repeats a conversation as it grows, so each waits for a longer one.
+    waiting: dict[str, Session] = {}
     for record in records:
-        if "messages" in record:
-            yield _session(record, mappings(record["messages"]))
-        else:
+        if "messages" not in record:
             loose.append(record)
+            continue
+        session, histories = _session(record, mappings(record["messages"]))
+        for history in histories[:-1]:
+            if shorter := waiting.pop(history, None):
+                session.dropped[REPLAYED] += len(shorter.actions) + shorter.dropped[REPLAYED]
+        if twin := waiting.pop(histories[-1], None):
+            yield twin
+        waiting[histories[-1]] = session
+        if len(waiting) > _MOST_WAITING:
+            yield waiting.pop(next(iter(waiting)))
+    yield from waiting.values()
     if loose:
-        yield _session({}, loose)
+        yield _session({}, loose)[0]
 
 
 def _is_message(record: Json) -> bool:
     return "role" in record and ("content" in record or "message" in record)
 
 
-def _session(record: Json, messages: list[Json]) -> Session:
+def _session(record: Json, messages: list[Json]) -> tuple[Session, list[str]]:
+    """The session, and a digest of each of its beginnings, from none of it to all."""
     facts = mapping(record.get("metadata")) | record
 
     def fact(*names: str) -> str:
         return next(filter(None, (identifier(facts.get(name)) for name in names)), "")
 
     session = Session(flags_lost=True, project=fact("project", "repo_id"))
-    session.user = fact("user_id", "user") or NOBODY
+    session.user = fact("user_id", "user") or None
     session.name = fact("session_id", "conversation_id", "id")
-    # A log of requests repeats a conversation as it grows, and only its start identifies it.
-    start = [one.get("content") for one in messages if one.get("role") in ("user", "assistant")]
-    session.id = digest(session.user, session.name, start[:2])
     for name in ("started", "created_at", "created", "timestamp"):
         session.at(facts.get(name))
     session.now = ""
+    # A bare id may be a request's, and a bare time too, so neither says that two rows differ.
+    histories = [digest(session.user, fact("session_id", "conversation_id"))]
     for message in messages:
         _message(mapping(message.get("message")) | message, session)
-    return session
+        histories.append(digest(histories[-1], message))
+    session.id = digest(histories[-1], session.name, session.started)
+    return session, histories
 
 
 def _message(message: Json, session: Session) -> None:

@@ -3,6 +3,8 @@
 from vibesim.people.readers import harness
 from vibesim.people.readers.session import Action, Session
 
+_MOST_WAITING = 100
+
 
 class Queue:
     """Stands before a session, since a queued prompt may or may not be logged again on delivery."""
@@ -19,9 +21,14 @@ class Queue:
             return
         elif operation == "enqueue" and (action := self._session.take(reading)):
             self._waiting.append((reading.text, action))
+            del self._waiting[:-_MOST_WAITING]
         elif operation == "popAll":
-            for action in self._claim(reading.text):
-                self._session.retract(action, "queued, then taken back")
+            self.withdraw(text, "queued, then taken back")
+
+    def withdraw(self, text: str, reason: str) -> None:
+        """The queue says nothing of who wrote an entry, and a later record may."""
+        for action in self._claim(harness.read_message(text).text):
+            self._session.retract(action, reason)
 
     def deliver(self, text: str, key: str = "") -> None:
         """A message in the user's role, which may be one that was queued."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from vibesim.people.readers import harness
@@ -16,6 +17,7 @@ MOST_TOOLS = 200
 
 SUBAGENT = "subagent session"
 SCRIPTED = "scripted session"
+REPLAYED = "replayed, forked or copied turn"
 NOBODY = ""
 
 
@@ -62,7 +64,7 @@ class Session:
         self._steps = 0
         self._agent_began = False
         self._stopped = False
-        self._dialog_is_open = False
+        self._shows_plan = self._left_plan = False
         self._unanswered: Action | None = None
         self._expansion_due = False
 
@@ -89,10 +91,13 @@ class Session:
         self._agent_acts()
 
     def agent_calls(self, tool: Any) -> None:
-        self._tools.append(string(tool) or "unknown")
+        self._tools.append(_tool_name(string(tool)))
         self._steps += 1
+        # One key press rejects all the calls of a batch, and an export lists each with its result.
+        batch = self._stopped and bool(self.actions) and self.actions[-1].kind == "interrupt"
         self._agent_acts()
-        self._dialog_is_open = tool == "ExitPlanMode"
+        self._stopped = batch and self.flags_lost
+        self._shows_plan = tool == "ExitPlanMode"
 
     def user_sends(self, text: str, key: str = "") -> Action | None:
         """A message in the user's role, which the harness may have written."""
@@ -107,12 +112,21 @@ class Session:
         if reading := harness.read_result(text):
             self.take(reading, key)
             # The interrupt marker that follows a rejection is part of the same act.
-            self._stopped = True
+            self._stopped = reading.kind != "answer"
 
     def interrupt(self, key: str = "") -> None:
         self.take(Reading("interrupt"), key)
 
     def take(self, reading: Reading, key: str = "") -> Action | None:
+        # Approving a plan into a fresh context is logged as a stop. A real stop leads to words.
+        if reading.kind == "interrupt" and self._shows_plan:
+            self._left_plan = True
+            return None
+        if reading.kind == "words":
+            left, self._left_plan, self._shows_plan = self._left_plan, False, False
+            if left:
+                self._stopped = False
+                self.interrupt()
         if reason := self._reason_to_drop(reading):
             self.dropped[reason] += 1
             return None
@@ -129,7 +143,6 @@ class Session:
             keys=[key] if key else [],
         )
         self.actions.append(action)
-        self._dialog_is_open = False
         if reading.kind in ("words", "interrupt"):
             self._said_is_old, self._steps = True, 0
             self._tools.clear()
@@ -160,9 +173,6 @@ class Session:
                 return "second marker of one interrupt"
             if not self._agent_began:
                 return "interrupt before the agent had shown anything"
-            # The agent is done and waiting. Approving a plan in a fresh context is logged so too.
-            if self._dialog_is_open:
-                return "closing a plan's dialog"
         last = self._unanswered
         if reading.kind == "words" and last and last.text == redact(reading.text):
             return "sent again before any reply"
@@ -170,5 +180,10 @@ class Session:
 
     def _agent_acts(self) -> None:
         self._agent_began = True
-        self._stopped = self._expansion_due = self._dialog_is_open = False
+        self._stopped = self._expansion_due = self._shows_plan = self._left_plan = False
         self._unanswered = None
+
+
+@lru_cache(maxsize=1024)
+def _tool_name(name: str) -> str:
+    return redact(name)[:100] or "unknown"

@@ -11,7 +11,9 @@ _TIME = re.compile(
     r"(\d{4}-\d\d-\d\d)[ T_](\d\d)[:-](\d\d)(?:[:-](\d\d))?[.\d]*(Z|[+-]\d\d:?\d\d)?"
 )
 _HEADER = re.compile(r"<!-- .{0,60}?[Ss]ession ([\w-]+)")
-_HIDDEN = re.compile(r"<(think|tool-use|details)\b([^>]*)>(.*?)(?:</\1>|\Z)", re.S)
+_HIDDEN = re.compile(
+    r"(?:^|(?<=>))<(think|tool-use|details)\b([^>]{0,500})>(.*?)(?:</\1>|\Z)", re.S | re.M
+)
 _TOOL = re.compile(r'data-tool-name="([^"]*)"|^Tool use: \*\*(.*?)\*\*', re.M)
 _RESULT = re.compile(
     rf"^```\w*\n((?:{'|'.join(map(re.escape, harness.RESULT_OPENINGS))}).*?)(?:\n```|\Z)",

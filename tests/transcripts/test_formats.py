@@ -1,0 +1,252 @@
+import json
+import sqlite3
+import subprocess
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import invented_logs as logs
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from invented_logs import FORMATS, STORY, acts, codex, event, item, read, save
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", FORMATS)
+def test_each_format_is_known_by_its_content(name, encoding):
+    text = FORMATS[name] if encoding == "utf-8" else FORMATS[name].replace("\n", "\r\n")
+    turns, tally = read(save("unnamed", text.encode(encoding)))
+    assert [(turn.kind, turn.text) for turn in turns] == STORY
+    assert (turns[1].agent_said, turns[1].steps) == ("Done.", 1)
+    assert not tally.unknown + tally.damaged
+
+
+def test_codex_keeps_the_request_and_one_interrupt():
+    wrapped = "# Context from my IDE setup:\n\n## Open tabs\n\n## My request for Codex:\nSlower.\n"
+    rollout = codex(
+        item("user", "# AGENTS.md instructions for /srv\nBe brief."),
+        event("user_message", message="Write a timer."),
+        item("user", "Rules that a later version injects."),
+        item("assistant", "Working."),
+        item("user", "<turn_aborted>Stopped.</turn_aborted>"),
+        event("turn_aborted", reason="interrupted"),
+        item("user", wrapped),
+        event("user_message", message=wrapped),
+        item("assistant", "Again."),
+        event("turn_aborted", reason="replaced"),
+    )
+    assert acts(save("log", rollout)) == [STORY[0], ("interrupt", ""), ("prompt", "Slower.")]
+
+
+@pytest.mark.parametrize("source", ["exec", {"subagent": "review"}])
+def test_codex_sessions_of_scripts_and_subagents_give_nothing(source):
+    assert acts(save("log", codex(*logs.CODEX_ITEMS, source=source))) == []
+
+
+def test_a_codex_fork_counts_once_though_its_times_are_new():
+    more = item("assistant", "Ok."), item("user", "Make it beep.")
+    save("logs/a", codex(*logs.CODEX_ITEMS, *more, id="c2", forked_from_id="c1", day=2))
+    save("logs/b", codex(*logs.CODEX_ITEMS))
+    save("logs/c", codex(*logs.CODEX_ITEMS, id="c3", day=3))
+    assert [turn.session for turn in read("logs")[0]] == ["b", "b", "a", "c", "c"]
+
+
+def test_gemini_lines_are_replayed():
+    def typed(key, text, **more):
+        return {"id": key, "type": "user", "content": text, **more}
+
+    lines = [
+        logs.GEMINI_HEADER,
+        typed("0", "Replaced."),
+        {"$set": {"messages": logs.GEMINI_MESSAGES[:2]}},
+        typed("3", "Undone."),
+        typed("4", "Undone too."),
+        {"$rewindTo": "3"},
+        {"id": "5", "type": "info", "content": "Request cancelled."},
+        typed("6", "<session_context>Linux</session_context>"),
+        typed("7", "Please continue."),
+        typed("8", "/stats"),
+        typed("9", "Draft."),
+        typed("9", [{"text": "See @a"}, {"text": "all of a"}], displayContent="See @a"),
+    ]
+    expected = [STORY[0], ("interrupt", ""), ("command", "/stats"), ("prompt", "See @a")]
+    assert acts(save("log", lines)) == expected
+    assert acts(save("log", [*lines, {"$set": {"kind": "subagent"}}])) == []
+
+
+def test_opencode_has_interrupts_and_drops_summaries():
+    export = logs.opencode(
+        *logs.OPENCODE_MESSAGES,
+        ({"role": "assistant", "error": {"name": "MessageAbortedError"}}, [logs.text_part("So")]),
+        ({"role": "user"}, [{"type": "compaction"}]),
+        ({"role": "assistant", "summary": True}, [logs.text_part("We made a timer.")]),
+        ({"role": "user"}, [logs.text_part("Stop.")]),
+    )
+    turns = read(save("log", [export]))[0]
+    assert [(t.kind, t.agent_said) for t in turns[2:]] == [("interrupt", "So"), ("prompt", "So")]
+
+
+@pytest.mark.parametrize(
+    "info", [{"parentID": "ses_0"}, {"permission": [{"permission": "question", "action": "deny"}]}]
+)
+def test_opencode_sessions_of_scripts_and_subagents_give_nothing(info):
+    assert acts(save("log", [logs.opencode(*logs.OPENCODE_MESSAGES, **info)])) == []
+
+
+def test_opencode_is_read_from_its_database_and_its_older_folder():
+    Path("data").mkdir()
+    save("old/storage/session/p/ses_1.json", [logs.opencode()["info"]])
+    with closing(sqlite3.connect("data/opencode.db")) as database, database:
+        database.executescript("""
+            PRAGMA journal_mode = WAL;
+            CREATE TABLE session (id, parent_id, directory, permission, time_created);
+            CREATE TABLE message (id, session_id, time_created, data);
+            CREATE TABLE part (id, message_id, data);
+            INSERT INTO session VALUES ('ses_1', NULL, '/srv/kitchen', NULL, 1772359200000);
+        """)
+        for number, (message, parts) in enumerate(logs.OPENCODE_MESSAGES):
+            key = f"msg_{number}"
+            save(f"old/storage/message/ses_1/{key}.json", [message])
+            row = key, number, json.dumps(message)
+            database.execute("INSERT INTO message VALUES (?, 'ses_1', ?, ?)", row)
+            for at, part in enumerate(parts):
+                save(f"old/storage/part/{key}/prt_{at}.json", [part])
+                database.execute("INSERT INTO part VALUES (?, ?, ?)", (at, key, json.dumps(part)))
+    for source in ("data", "old"):
+        turns = read(source)[0]
+        assert [(turn.kind, turn.text) for turn in turns] == STORY
+        assert (turns[1].session, turns[1].started) == ("ses_1", "2026-03-01T10:00:00Z")
+    assert [path.name for path in Path("data").iterdir()] == ["opencode.db"]
+
+
+def test_aider_tells_input_from_headings_and_interrupts_from_quitting():
+    chat = (
+        "\n#### Write a timer.  \n#### In Go.  \n\n#### A heading\n> A quote\n\n> Tokens: 9  \n"
+        "\n#### /ask Why Go?  \n\n#### Why Go?  \n>  \n> ^C again to exit  \n\nBecause\n"
+        "\n#### <blank>  \n\n#### /tok  \n> ^C again to exit  \n> ^C KeyboardInterrupt  \n\n"
+    )
+    one_shot = FORMATS["aider"].replace("aider  ", "aider --message go  ").replace("10:", "11:")
+    turns, tally = read(save("history.md", logs.AIDER_START + chat + one_shot + FORMATS["aider"]))
+    assert [(turn.kind, turn.text, turn.agent_said) for turn in turns[:4]] == [
+        ("opener", "Write a timer.\nIn Go.", ""),
+        ("prompt", "Why Go?", "#### A heading\n> A quote"),
+        ("interrupt", "", "Because"),
+        ("command", "/tok", "Because"),
+    ]
+    assert [(turn.kind, turn.text) for turn in turns[4:]] == STORY
+    assert len({turn.session for turn in turns}) == 2
+    assert tally.dropped["scripted session"] == 1
+
+
+def test_specstory_drops_the_artifacts_that_have_lost_their_flags():
+    rejected = logs.tool_use("Edit", logs.REJECTED)
+    export = logs.specstory(
+        ("User", "<command-message>review</command-message>\n<command-name>/review</command-name>"),
+        ("User", "## Context\n\nReview the branch in three steps."),
+        ("Agent - sidechain (m1)", "A subagent's words."),
+        ("Agent (m1)", f"Looking.\n\n{rejected}\n\n{rejected}"),
+        ("User", "[Request interrupted by user for tool use]"),
+        ("User", "Only the timer."),
+        ("Agent (m1)", logs.tool_use("Edit", logs.REJECTED + " Then the user said:\nNot there.")),
+        ("User", "/exit\n ⎿  Bye"),
+    )
+    turns = read(save("export.md", export))[0]
+    assert [(turn.kind, turn.text) for turn in turns] == [
+        ("command", "/review"),
+        ("interrupt", ""),
+        ("prompt", "Only the timer."),
+        ("prompt", "Not there."),
+        ("command", "/exit"),
+    ]
+    assert turns[1].agent_said == "Looking."
+
+
+def test_a_growing_conversation_counts_once_under_its_user_id():
+    rows = [{"user_id": 7, "messages": logs.CHAT[:end]} for end in (2, 4, 6)]
+    rows.append({"user_id": "b", "messages": logs.CHAT})
+    turns = read(save("log", rows))[0]
+    assert [turn.user for turn in turns] == ["7", "7", "b", "b"]
+    assert len({(turn.user, turn.session) for turn in turns}) == 2
+
+
+def test_conversations_that_only_begin_alike_are_both_kept():
+    other = [*logs.CHAT[:-1], {"role": "user", "content": "Make it blink."}]
+    rows = [{"messages": messages} for messages in (logs.CHAT, other, logs.CHAT)]
+    assert sorted(acts(save("log", rows))) == sorted(
+        [*STORY, STORY[0], ("prompt", "Make it blink.")]
+    )
+
+
+def swe_rows(session, user):
+    rows = [
+        ("user_prompt", "Write a timer."),
+        ("assistant_thinking", "Hm."),
+        ("tool_use", "{}"),
+        ("tool_result", "ok"),
+        ("assistant_response", "Done."),
+        ("queue_operation", "Make it beep."),
+        ("tool_use", "{}"),
+        ("tool_result", logs.REJECTED),
+        ("user_prompt", "[Request interrupted by user for tool use]"),
+        ("user_prompt", "Make it beep."),
+        ("user_prompt", "<task-notification>done</task-notification>"),
+        ("hologram", None),
+    ]
+    return [
+        {"session_id": session, "user_id": user, "repo_id": "a/kitchen", "turn_number": number}
+        | {"turn_type": kind, "content": text, "tool_name": "Write", "timestamp": None}
+        | {"queue_op_subtype": "user_prompt_enqueued" if kind == "queue_operation" else None}
+        for number, (kind, text) in enumerate(rows)
+    ]
+
+
+def test_swe_chat_rows_may_be_in_any_order_and_raw_copies_count_once():
+    rows = [row for n in range(400) for row in swe_rows(f"s{n}", f"u{n % 2}" if n else None)]
+    rows.sort(key=lambda row: -row["turn_number"])
+    save("swe/transcripts/s1.jsonl", logs.story("s1"))
+    pq.write_table(pa.Table.from_pylist(rows), "swe/conversations.parquet", row_group_size=1000)
+    header = {"session_id": "s1", "user_id": "u1", "created_at": datetime(2026, 3, 9, tzinfo=UTC)}
+    pq.write_table(pa.Table.from_pylist([header]), "swe/sessions.parquet")
+    turns, tally = read("swe")
+    assert [(turn.kind, turn.text) for turn in turns] == [*STORY, ("interrupt", "")] * 399
+    assert {turn.user for turn in turns} == {"u0", "u1"}
+    assert (turns[-2].session, turns[-2].started) == ("s1", "2026-03-09T00:00:00Z")
+    assert (turns[-2].agent_said, turns[-2].tools) == ("Done.", ("Write",))
+    assert tally.dropped["session with no known person"] == 1
+    assert tally.unknown == {"SWE-chat: hologram": 400}
+
+
+def commit(author, files):
+    for name, content in files.items():
+        save(f"repo/{name}", content)
+    for command in (["add", "."], ["commit", "-qm", "Checkpoint"]):
+        git("-c", f"user.name={author}", "-c", "user.email=a@example.org", *command)
+
+
+def git(*arguments):
+    subprocess.run(["git", "-C", "repo", *arguments], check=True)
+
+
+def test_entire_gives_each_session_once_under_its_commit_author():
+    Path("repo").mkdir()
+    git("init", "-qb", "entire/checkpoints/v1")
+    about, whole = [{"session_id": "s1", "agent": "Agent"}], logs.story()
+    commit("Robin", {"aa/1/0/full.jsonl": whole[:1], "aa/1/0/metadata.json": about})
+    split = {"bb/2/0/full.jsonl": whole[:2], "bb/2/0/full.jsonl.001": whole[2:]}
+    commit("Entire Migration", split | {"bb/2/0/metadata.json": about})
+    commit("Unknown", {"cc/3/0/full.jsonl": logs.story("s3", day=3)})
+    git("checkout", "-q", "--orphan", "other")
+    git("rm", "-qrf", ".")
+    commit("Sam", {"0/full.jsonl": FORMATS["gemini document"].replace("03-01", "03-02")})
+    git("update-ref", "refs/entire/checkpoints/dd/01", "HEAD")
+    git("rm", "-qrf", ".")
+    git("clone", "-q", "--mirror", ".", "../bare.git")
+    for source in ("repo", "bare.git"):
+        turns, tally = read(source)
+        assert [(turn.user, turn.session) for turn in turns] == [("Robin", "s1")] * 2 + [
+            ("Sam", "g1")
+        ] * 2
+        assert [(turn.kind, turn.text) for turn in turns] == STORY * 2
+        assert tally.dropped["session with no known person"] == 1
+        assert not tally.damaged

@@ -1,0 +1,72 @@
+import pytest
+from invented_logs import CHAT, agent, claude, read, save, user
+
+from vibesim.people.readers.session import MOST_SAID
+from vibesim.people.redact import redact
+
+# Put together here, so that no scanner takes this file for a leak.
+BODY = "a1b2c3d4" * 5
+PEM = "-----BEGIN RSA PRIVATE" + " KEY-----\nMIIE\nabcd\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        *(
+            (f"use {start}{BODY} here", "use [SECRET] here")
+            for start in ("sk-", "sk-ant-api03-", "ghp_", "github_pat_", "xoxb-", "AIza", "hf_")
+        ),
+        ("id AKIA" + "A1B2C3D4" * 2, "id [SECRET]"),
+        (f"eyJ{BODY}.{BODY}.{BODY}", "[SECRET]"),
+        (f"{PEM}-----END RSA PRIVATE KEY-----\nok", "[SECRET]\nok"),
+        (f"cut: {PEM}", "cut: [SECRET]"),
+        (f"Authorization: Bearer {BODY}", "Authorization: Bearer [SECRET]"),
+        ("postgres://app:p@ss@db.example.org/x", "postgres://app:[SECRET]@db.example.org/x"),
+        ("DB_PASSWORD=swordfish make", "DB_PASSWORD=[SECRET] make"),
+        ("AWS_SECRET_ACCESS_KEY=ab/cd+EF12", "AWS_SECRET_ACCESS_KEY=[SECRET]"),
+        (f"STRIPE_KEY={BODY}", "STRIPE_KEY=[SECRET]"),
+        ('{"api_key": "open sesame"}', '{"api_key": "[SECRET]"}'),
+        ("my password is tulip42", "my password is [SECRET]"),
+        ("run --token abc123xyz now", "run --token [SECRET] now"),
+        ("then q7Zk2LpX9vB4nM8tR1yW6cD3fG5hJ0sA", "then [SECRET]"),
+        ("Ask robin.oak+x@mail.example.org.", "Ask [EMAIL]."),
+        ("in /Users/robin/app and /home/robin.oak", "in ~/app and ~"),
+        ("file:///home/robin/a.py", "file://~/a.py"),
+        (r"C:\Users\Robin Oak\app, c:\\users\\robin\\app", r"~\app, ~\\app"),
+        ("/mnt/c/Users/robin/app", "~/app"),
+        ("projects/-Users-robin-app/log", "projects/~-app/log"),
+    ],
+)
+def test_private_text_is_replaced(text, clean):
+    assert redact(text) == clean
+    assert redact(clean) == clean
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"revert {BODY} and 123e4567-e89b-12d3-a456-426614174000",
+        "def call(token=None, api_key=api_key, password: str = ''): max_tokens=4096",
+        "token = os.environ['TOKEN']; API_KEY=$KEY; the password is wrong",
+        "git@example.org:a/b.git left-pad@1.3.0 icon@2x.png @types/node",
+        "see src/pages/home/index.ts and https://example.org/home/news",
+        "TestParseConfigWithoutAnyDefaults2 and sk-learn-is-a-fine-library",
+    ],
+)
+def test_ordinary_developer_text_is_left_alone(text):
+    assert redact(text) == text
+
+
+def test_no_field_of_a_turn_keeps_private_text():
+    said = agent("ghp_" + BODY + " " + "x" * (MOST_SAID - 30))
+    records = claude(user("Hi"), said, user("Mail robin@example.org", cwd="/home/robin"))
+    save("-home-robin/robin@example.org.jsonl", [one | {"cwd": "/home/robin"} for one in records])
+    turns = read("./-home-robin")[0]
+    assert turns[1].text == "Mail [EMAIL]"
+    assert "robin" not in repr(turns) and BODY[-8:] not in repr(turns)
+
+
+def test_people_known_by_their_addresses_stay_apart():
+    save("log", [{"user_id": f"{name}@example.org", "messages": CHAT} for name in ("ash", "bo")])
+    people = {turn.user for turn in read("log")[0]}
+    assert len(people) == 2 and "example" not in repr(people)
