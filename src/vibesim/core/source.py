@@ -16,6 +16,15 @@ def parse(source: str) -> ast.Module | None:
             return None
 
 
+def essence(source: str) -> str:
+    """The same text for two sources that differ only in comments and layout."""
+    tree = parse(source)
+    try:
+        return ast.dump(tree) if tree else f"#{source}"
+    except (RecursionError, ValueError):
+        return f"#{source}"
+
+
 def first_line(statement: ast.stmt) -> int:
     """From 1, with decorators."""
     return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))

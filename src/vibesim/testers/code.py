@@ -14,6 +14,7 @@ from vibesim.core.model import Ledger
 from vibesim.core.results import Example, Observation, Verdict
 from vibesim.core.round import Answer, Reply
 from vibesim.core.seats import Resources
+from vibesim.core.source import essence
 from vibesim.core.task import Excluded, Task
 from vibesim.core.tester_settings import TesterSettings
 from vibesim.sandbox.workers import Worker, Workers
@@ -81,24 +82,27 @@ class CodeTester:
         return Answer(text=self._plan(task).rules.stub + completion)
 
     async def test(self, task: Task, answer: Answer | None) -> tuple[Observation, Verdict]:
-        return await self._test(task, answer, stop_early=False)
-
-    async def grade(self, task: Task, answer: Answer | None) -> Verdict:
-        """The same `passed`, `public_passed` and `status`, but it stops at the first failure."""
-        return (await self._test(task, answer, stop_early=True))[1]
-
-    async def _test(
-        self, task: Task, answer: Answer | None, stop_early: bool
-    ) -> tuple[Observation, Verdict]:
         plan = self._plan(task)
         if answer is None:
             return plan.without_answer()
-        key = (plan.key, answer.text, stop_early)
+        key = ("test", plan.key, answer.text)
+        return await self._once(key, lambda worker: plan.test(worker, answer.text))
+
+    async def grade(self, task: Task, answer: Answer | None) -> Verdict:
+        """The same `passed`, `public_passed` and `status`, but it stops at the first failure."""
+        plan = self._plan(task)
+        if answer is None:
+            return plan.without_answer()[1]
+        # With no traceback to show, comments and layout make no difference.
+        key = ("grade", plan.key, essence(answer.text))
+        return (await self._once(key, lambda worker: plan.grade(worker, answer.text)))[1]
+
+    async def _once(
+        self, key: Hashable, work: Callable[[Worker], tuple[Observation, Verdict]]
+    ) -> tuple[Observation, Verdict]:
         outcome = self._verdicts.get(key)
         if outcome is None or (outcome.done() and (outcome.cancelled() or outcome.exception())):
-            outcome = self._workers.submit(
-                lambda worker: plan.test(worker, answer.text, stop_early)
-            )
+            outcome = self._workers.submit(work)
         _keep(self._verdicts, key, outcome, _VERDICTS_KEPT)
         # Other chains may be waiting for the same code.
         return await asyncio.shield(asyncio.wrap_future(outcome))

@@ -39,11 +39,10 @@ class Cell:
             self._become_first_process()
         else:
             signal.signal(signal.SIGTERM, lambda *_: self.leave(128 + signal.SIGTERM))
-            with suppress(OSError):
-                kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
+        self._adopts = self.isolated or _adopt_orphans()
         self.temporary = [self.scratch]
         """The folders to empty between two programs."""
-        self.sees_children = kernel.LINUX and not self.isolated
+        self.sees_children = _number_in_proc() == os.getpid()
         """Whether /proc knows our children by the numbers that we do."""
         self._devices = list(_DEVICES)
         self._frozen = self._pids_capped = False
@@ -126,12 +125,17 @@ class Cell:
                 truncate=self._frozen or abi >= 3,
             )
         filtered = self._filter is not None
+        if self._filter is not None and signals_guarded and self._frozen:
+            # It then hinders no supervisor, and children inherit it at no cost.
+            kernel.prctl(kernel.SET_NO_NEW_PRIVS, 1)
+            self._filter.install()
+            self._filter = None
         self.guards = {
             "network": filtered or (self.isolated and abi >= landlock.GUARDS_UNIX_SOCKETS),
             "writes": abi > 0 or self._frozen,
             "reads": abi > 0,
             "signals": signals_guarded or (filtered and rules["graded"]),
-            "leftovers": kernel.LINUX,
+            "leftovers": self._adopts,
             "memory": kernel.LINUX,
             "processes": self._pids_capped or resource.RLIMIT_NPROC in self._limits,
             "file_size": True,
@@ -170,6 +174,21 @@ def exit_status(wait_status: int) -> int:
     """As a shell reports it."""
     code = os.waitstatus_to_exitcode(wait_status)
     return code if code >= 0 else 128 - code
+
+
+def _number_in_proc() -> int | None:
+    with suppress(OSError):
+        return int(os.readlink("/proc/self"))
+    return None
+
+
+def _adopt_orphans() -> bool:
+    """Only with a /proc, since otherwise they could not be found to be ended."""
+    with suppress(OSError):
+        if _number_in_proc():
+            kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
+            return True
+    return False
 
 
 def _python_folders() -> list[str]:

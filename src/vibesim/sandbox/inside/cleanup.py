@@ -28,19 +28,28 @@ def end_descendants(child: int | None, whole_namespace: bool) -> None:
 
 
 def _children(known: int | None) -> list[int]:
-    me = os.getpid()
-    if not os.path.exists("/proc/self/stat"):
+    try:
+        me = os.readlink("/proc/self")
+    except OSError:
         return [] if known is None else [known]
-    with suppress(OSError), open(f"/proc/self/task/{me}/children") as file:
-        if listed := file.read().split():
-            return [int(pid) for pid in listed]
-    return [int(pid) for pid in os.listdir("/proc") if pid.isdigit() and _parent(pid) == me]
+    # A container may show its host's /proc, which has other numbers for our processes.
+    level = len(_status(me).get(b"NSpid", [me])) - 1
+    listed: list[str] = []
+    with suppress(OSError), open(f"/proc/{me}/task/{me}/children") as file:
+        listed = file.read().split()
+    found = ((pid, _status(pid)) for pid in listed or filter(str.isdigit, os.listdir("/proc")))
+    return [
+        int(status.get(b"NSpid", [pid])[level])
+        for pid, status in found
+        if status.get(b"PPid") == [me]
+    ]
 
 
-def _parent(pid: str) -> int | None:
-    with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as file:
-        return int(file.read().rpartition(b")")[2].split()[1])
-    return None
+def _status(pid: str) -> dict[bytes, list[str]]:
+    with suppress(OSError), open(f"/proc/{pid}/status", "rb") as file:
+        fields = (line.partition(b":") for line in file)
+        return {name: value.decode("latin-1").split() for name, _, value in fields}
+    return {}
 
 
 def empty(folder: str) -> None:

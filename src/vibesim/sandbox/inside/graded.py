@@ -21,7 +21,7 @@ from vibesim.sandbox.inside import lines
 from vibesim.sandbox.inside.assertions import Assertions
 from vibesim.sandbox.inside.errors import ANSWER, TEST, compiled, describe
 
-_DEEPEST = 200_000
+_DEEPEST = 110_000
 _DEEPEST_VALUE = 2000
 _LARGE = 400
 _TO_REPORT = 30.0
@@ -48,28 +48,25 @@ class Graded:
         self._job = job
         self._channel = channel
         self._pid = os.getpid()
+        self._code: Any = None
         sys.argv = [ANSWER]
         sys.setrecursionlimit(_DEEPEST)
-        random.seed(0)
 
     def run_functions(self, tests: Sequence[bytes]) -> None:
         """Load the answer once, and run tests on it until one needs a process of its own."""
         job = self._job
         printed = _Printed()
         sys.stdout = stdout = io.TextIOWrapper(io.BufferedWriter(printed), "utf-8", "replace")
-        try:
-            # The default action of this timer ends the process, so no `except` can swallow it.
-            setitimer(ITIMER_PROF, job["load_seconds"])
-            self._module = self._load(job["module"])
-        except BaseException as error:
-            return self._send(self._failure(error))
-        self._assertions = Assertions(self._module, job["setup"], job["entry_point"])
-        self._send(lines.LOADED)
+        if not self._start():
+            return
         detail, timed = job["detail"], job["timed"]
         for test in tests:
             mark = test[:1]
             if mark == lines.PROGRAM:
-                break
+                return
+            if mark == lines.AFRESH:
+                self._start()
+                continue
             seconds, _, text = test[1:].partition(b" ")
             if detail:
                 with suppress(ValueError):
@@ -84,7 +81,19 @@ class Graded:
                     stdout.flush()
                 result += b"\t" + _json({"printed": printed.kept.decode(errors="replace")})
             self._send(result)
-        return None
+
+    def _start(self) -> bool:
+        job = self._job
+        try:
+            # The default action of this timer ends the process, so no `except` can swallow it.
+            setitimer(ITIMER_PROF, job["load_seconds"])
+            self._module = self._load(job["module"])
+        except BaseException as error:
+            self._send(self._failure(error))
+            return False
+        self._assertions = Assertions(self._module, job["setup"], job["entry_point"])
+        self._send(lines.LOADED)
+        return True
 
     def _run(self, mark: bytes, given: Any, seconds: float) -> bytes:
         try:
@@ -149,11 +158,13 @@ class Graded:
         self._send(self._failure(crashes[0]) if crashes and result == lines.OUTPUT else result)
 
     def _load(self, name: str) -> dict[str, Any]:
+        random.seed(0)
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = os.path.abspath(ANSWER)
         if self._job["prelude"]:
             exec(compiled(self._job["prelude"], "prelude.py"), module.__dict__)
-        exec(compiled(self._job["code"], ANSWER), module.__dict__)
+        self._code = self._code or compiled(self._job["code"], ANSWER)
+        exec(self._code, module.__dict__)
         return module.__dict__
 
     def _failure(self, error: BaseException) -> bytes:

@@ -9,6 +9,8 @@ CODE = b"c"
 CASE = b"u"
 EXPRESSION = b"p"
 PROGRAM = b"s"
+AFRESH = b"n"
+"""Load the answer anew, with a new budget. Its result is LOADED."""
 
 # A result is a mark and JSON. A tab and more JSON may follow: what was printed, or the time taken.
 VALUE = b"v"

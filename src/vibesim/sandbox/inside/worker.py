@@ -32,6 +32,8 @@ def main(rules: dict[str, Any]) -> NoReturn:
     sys.modules["tempfile"].tempdir = None  # type: ignore[attr-defined]
     _make_room()
     gc.freeze()
+    # The default spends most of the time of a program that builds many lists on looking at them.
+    gc.set_threshold(50_000)
     try:
         hello = {"guards": cell.guards, "scratch": cell.scratch, "python": sys.version}
         _write(json.dumps(hello).encode() + b"\n")
@@ -71,6 +73,7 @@ class Job:
         self._cell, self._job, self._tests = cell, job, tests
         self._done = 0
         self._spent = self._lost = 0.0
+        self._afresh: int | None = job.get("afresh")
         self._stopped = False
         self._load_failure: bytes | None = None
         self._heard = time.monotonic()
@@ -130,6 +133,8 @@ class Job:
                 if loaded and kept is not None:
                     kept += found[: 1 - len(kept)]
                 self._emit(found if loaded and kept is None else [])
+                if self._afresh is not None and self._done > self._afresh:
+                    self._spent, self._afresh = -child.spent(), None
                 ending = self._ending(child, self._limit() if loaded else self._job["load_seconds"])
                 if ending is not None:
                     break

@@ -39,20 +39,24 @@ class Plan:
         """The same for two plans that grade alike."""
         return b"".join(suite.key for suite in self._suites)
 
-    def test(self, worker: Worker, code: str, stop_early: bool) -> tuple[Observation, Verdict]:
+    def test(self, worker: Worker, code: str) -> tuple[Observation, Verdict]:
         """The public tests have a process and a budget of their own, before any hidden one runs."""
         public_suite, hidden_suite = self._suites
-        public, results = public_suite.run(
-            worker, code, detail=not stop_early, stop_early=stop_early
-        )
-        hidden: list[Status] = ["not_run"] * len(self.task.hidden)
-        if not stop_early or all(status == "passed" for status in public):
-            hidden, _ = hidden_suite.run(worker, code, detail=False, stop_early=stop_early)
-        verdict = Verdict.of(public, hidden)
-        if stop_early:
-            return Observation(), verdict
+        public, results = public_suite.run(worker, code, detail=True, stop_early=False)
+        hidden, _ = hidden_suite.run(worker, code, detail=False, stop_early=False)
         seen = self._observation(public, results, worker.hello["scratch"])
-        return seen, verdict.but(notes=self._notes(hidden))
+        return seen, Verdict.of(public, hidden).but(notes=self._notes(hidden))
+
+    def grade(self, worker: Worker, code: str) -> tuple[Observation, Verdict]:
+        """Only as far as the first failure, and with nothing to observe."""
+        public_suite, hidden_suite = self._suites
+        if all(suite.tests and suite.calls_only for suite in self._suites):
+            return Observation(), Verdict.of(*public_suite.run_with(hidden_suite, worker, code))
+        public, _ = public_suite.run(worker, code, detail=False, stop_early=True)
+        hidden: list[Status] = ["not_run"] * len(self.task.hidden)
+        if all(status == "passed" for status in public):
+            hidden, _ = hidden_suite.run(worker, code, detail=False, stop_early=True)
+        return Observation(), Verdict.of(public, hidden)
 
     def without_answer(self) -> tuple[Observation, Verdict]:
         public: list[Status] = ["not_run"] * len(self.task.public)

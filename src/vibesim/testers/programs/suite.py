@@ -108,6 +108,7 @@ class Suite:
         self._request = b"\n".join(request_line(t, t.seconds or rules.seconds) for t in tests)
         self._answers = [_plain_answer(test) for test in tests]
         self._tolerant_from = self._first_tolerant([*earlier, *tests]) - len(earlier)
+        self.calls_only = all(test.args is not None for test in tests)
         content = to_json([entry_point, rules.as_grading(), self._tolerant_from]).encode()
         outputs = to_json([test.stdout for test in tests]).encode()
         parts = (content, outputs, self._request, *self._answers)
@@ -131,26 +132,56 @@ class Suite:
         results: list[Result] = []
 
         def take(batch: list[bytes]) -> bool:
-            first = len(statuses)
             if detail or timed:
                 results.extend(map(Result, batch))
                 batch = [line.partition(b"\t")[0] for line in batch]
-            if batch == self._answers[first : first + len(batch)]:
-                statuses.extend(["passed"] * len(batch))
-                return True
-            for number, line in enumerate(batch, first):
-                statuses.append(self._judge(number, line, held))
-                if stop_early and statuses[-1] != "passed":
-                    return False
-            return True
+            return self._take(batch, statuses, stop_early, held)
 
         if self.tests:
             worker.run(job, self._request, take)
-        del results[len(statuses) :]
-        statuses.extend(["not_run"] * (len(self.tests) - len(statuses)))
-        return statuses, results
+        return self._filled(statuses), results[: len(statuses)]
 
-    def _judge(self, number: int, line: bytes, held: bytes) -> Status:
+    def run_with(
+        self, following: "Suite", worker: Worker, code: str
+    ) -> tuple[list[Status], list[Status]]:
+        """Two suites of calls up to the first failure. Nobody sees these, so one fork will do."""
+        job = job_for(code, self._entry_point, self._rules) | {"afresh": len(self.tests)}
+        first: list[Status] = []
+        second: list[Status] = []
+        between: list[bytes] = []
+
+        def take(batch: list[bytes]) -> bool:
+            room = len(self.tests) - len(first)
+            ours, theirs = batch[:room], batch[room:]
+            if not self._take(ours, first, True, None):
+                return False
+            if theirs and not between:
+                between.append(theirs.pop(0))
+                theirs = theirs if between == [lines.LOADED] else between
+            return following._take(theirs, second, True, None)
+
+        afresh = lines.AFRESH + b"%g " % job["load_seconds"]
+        worker.run(job, b"\n".join([self._request, afresh, following._request]), take)
+        return self._filled(first), following._filled(second)
+
+    def _take(
+        self, batch: list[bytes], statuses: list[Status], stop_early: bool, held: bytes | None
+    ) -> bool:
+        first = len(statuses)
+        if batch == self._answers[first : first + len(batch)]:
+            statuses.extend(["passed"] * len(batch))
+            return True
+        for number, line in enumerate(batch, first):
+            statuses.append(self._judge(number, line, held))
+            if stop_early and statuses[-1] != "passed":
+                return False
+        return True
+
+    def _filled(self, statuses: list[Status]) -> list[Status]:
+        rest: list[Status] = ["not_run"] * (len(self.tests) - len(statuses))
+        return statuses + rest
+
+    def _judge(self, number: int, line: bytes, held: bytes | None) -> Status:
         if line == self._answers[number]:
             return "passed"
         test, result, rules = self.tests[number], Result(line), self._rules
