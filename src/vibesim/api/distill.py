@@ -1,6 +1,7 @@
 """Distil real developers into folders."""
 
 from collections.abc import Awaitable, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,8 @@ from vibesim.store.records import Spending
 SAMPLE = Path(__file__).parent.parent / "people" / "invented-transcripts.jsonl"
 PROSE_RUN = ".prose"
 CONCURRENCY = 8
+
+Place = str | PathLike[str]
 
 
 class _Limits(Settings):
@@ -61,8 +64,8 @@ class Distilled(Record):
 
 
 def distill(
-    sources: str | Path | Sequence[str | Path],
-    output: str | Path,
+    sources: Place | Sequence[Place],
+    out: Place,
     *,
     model: NamedModel | None = None,
     base_url: str | None = None,
@@ -81,7 +84,7 @@ def distill(
     if base_url and not model:
         raise InputError("--base-url: there is no model to find there. Name one with --model.")
     settings = model_settings(model, "--model", base_url) if model else None
-    directory, tally = Directory(Path(output).expanduser()), Tally()
+    directory, tally = Directory(Path(out).expanduser()), Tally()
     read = read_turns(_paths(sources), subfolders=subfolders, tally=tally)
     chosen, skipped = select(read, limits.min_sessions, limits.people, limits.turns)
     if not chosen:
@@ -100,9 +103,10 @@ def distill(
     return done.but(**block_on(_add_prose(directory, chosen, settings)))
 
 
-def _paths(sources: str | Path | Sequence[str | Path]) -> list[Path]:
+def _paths(sources: Place | Sequence[Place]) -> list[Path]:
     paths = [
-        Path(s).expanduser() for s in ([sources] if isinstance(sources, str | Path) else sources)
+        Path(s).expanduser()
+        for s in ([sources] if isinstance(sources, str | PathLike) else sources)
     ]
     return [SAMPLE if path == Path("sample") and not path.exists() else path for path in paths]
 

@@ -1,6 +1,7 @@
 """Score distilled people on their held-out turns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,8 @@ REPORT = "report.html"
 
 
 def score(
-    directory: str | Path,
-    output: str | Path | None = None,
+    directory: str | PathLike[str],
+    out: str | PathLike[str] | None = None,
     *,
     agent: NamedAgent | None = None,
     **options: Any,
@@ -36,31 +37,36 @@ def score(
     """
     folder = Path(directory).expanduser()
     settings, cast = _prepare(folder, options, agent)
-    run = Path(output).expanduser() if output else folder / RUN
+    run = Path(out).expanduser() if out else folder / RUN
     simulation = None
     if settings.model:
         player = AgentRolePlayer(agent, private=[folder, run]) if agent else None
         simulation = block_on(scoring.simulate(cast, settings, run, player))
-    report = (run if output else folder) / REPORT
+    report = (run if out else folder) / REPORT
     found = scoring.score(cast, simulation).but(report=str(report))
     write_text(report, render(fidelity_page(found, folder.resolve().name)))
     return found
 
 
-def requests(
-    directory: str | Path, *, agent: NamedAgent | None = None, **options: Any
-) -> list[dict[str, Any]]:
-    """What `score` would send to models, with these options. Nothing is sent or written."""
-    from vibesim.fidelity.rehearsal import rehearse
+def rehearse(
+    directory: str | PathLike[str],
+    show: Callable[[dict[str, Any]], None],
+    *,
+    agent: NamedAgent | None = None,
+    **options: Any,
+) -> None:
+    """Show each request that `score` would send with these options. Nothing is sent or written."""
+    from vibesim.fidelity.rehearsal import requests
 
     settings, cast = _prepare(Path(directory).expanduser(), options, agent)
-
     name = AgentRolePlayer(agent, private=[]).name if agent else None
 
-    async def collect() -> list[dict[str, Any]]:
-        return [request async for request in rehearse(cast, settings, name)]
+    async def show_all() -> None:
+        async for request in requests(cast, settings, name):
+            show(request)
 
-    return block_on(collect()) if settings.model else []
+    if settings.model:
+        block_on(show_all())
 
 
 def _prepare(

@@ -49,7 +49,11 @@ class _Losses:
         }
 
     def compared(self) -> dict[str, dict[str, Statistic]]:
-        return {predictor: self.statistics(predictor) for predictor in self.log}
+        return {
+            predictor: self.statistics(predictor)
+            for predictor in CONDITIONS
+            if predictor in self.log
+        }
 
     def forecast(self, predictor: str) -> Forecast:
         found = self.statistics(predictor)

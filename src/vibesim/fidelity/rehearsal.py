@@ -45,7 +45,7 @@ class _Unlabelled:
         return Label(move="question", probabilities={})
 
 
-async def rehearse(
+async def requests(
     cast: Cast, settings: ScoreSettings, agent: str | None = None
 ) -> AsyncIterator[dict[str, Any]]:
     """Each first request. Further attempts send the same material again."""

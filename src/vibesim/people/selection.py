@@ -1,11 +1,14 @@
 """Who gets distilled, and from which sessions."""
 
+import logging
 from collections.abc import Iterable
 
 from vibesim.core.text import count
 from vibesim.people.labeller import with_moves
 from vibesim.people.split import Split, split
-from vibesim.people.turn import Turn
+from vibesim.people.turn import Turn, moment
+
+log = logging.getLogger(__name__)
 
 MIN_SESSIONS = 6
 
@@ -28,6 +31,9 @@ def select(
         for person, parts in everyone.items()
         if person not in skipped
     }
+    for person, parts in chosen.items():
+        if not all(moment(session[0].started) for session in (*parts.train, *parts.held_out)):
+            log.warning("%s: some sessions have no date, so they count as the oldest.", person)
     # All in one batch, then put back. A label depends on its own turn alone.
     sessions = [s for parts in chosen.values() for s in (*parts.train, *parts.held_out)]
     labelled = iter(with_moves([turn for session in sessions for turn in session]))

@@ -136,7 +136,8 @@ def _simulators(run: Simulation) -> Section:
 def _mix(run: Simulation) -> Section:
     mixes: dict[str, Mix] = {REAL: run.real.mix}
     interrupts = {REAL: run.real.measures["interrupts"]}
-    notices, rows = [], []
+    notices = []
+    rows: list[list[str | Cell]] = []
     for simulator in run.simulators:
         for condition, outcome in simulator.conditions.items():
             label = f"{simulator.name}, {condition}"

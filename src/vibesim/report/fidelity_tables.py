@@ -113,7 +113,7 @@ def simulator_table(title: str, run: Simulation, names: tuple[str, ...]) -> Tabl
 
 
 def attempts_table(run: Simulation) -> Table:
-    rows = [
+    rows: list[list[str | Cell]] = [
         [
             simulator.name,
             condition,

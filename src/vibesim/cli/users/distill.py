@@ -1,12 +1,13 @@
 """vibesim users distill"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from vibesim.cli.console import say
-from vibesim.cli.users.dry_run import show_requests
+from vibesim.cli.users.dry_run import Unsent
 from vibesim.core.text import count
 
 
@@ -18,9 +19,7 @@ def command(
             help='Transcripts, as `users turns` reads them, or "sample" for invented ones.',
         ),
     ],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="Where the folders go.")
-    ],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where the folders go.")],
     model: Annotated[
         str | None,
         typer.Option(
@@ -55,7 +54,7 @@ def command(
 
     done = distill(
         sources,
-        output,
+        out,
         model=model,
         base_url=base_url,
         min_sessions=min_sessions,
@@ -72,11 +71,14 @@ def command(
         if folder.edited:
             say(f"  Kept your edits: {', '.join(folder.edited)}. Delete a file to have it afresh.")
     if dry_run:
-        show_requests(done.requests)
+        unsent = Unsent()
+        for request in done.requests:
+            unsent.show(request)
+        unsent.sum_up()
         return
     for spent in done.spending:
         say(f"{spent.model}: {count(spent.calls, 'call')}, cost {dollars(spent.cost)}.")
     if done.failed:
         say(f"No new prose in {count(done.failed, 'folder')}. Run the same command to retry.")
         raise typer.Exit(1)
-    say(f"Next: vibesim users score {output}")
+    say(f"Next: vibesim users score {shlex.quote(str(out))}")

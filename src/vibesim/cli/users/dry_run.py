@@ -2,22 +2,27 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from vibesim.cli.console import say
 from vibesim.core.text import count
 
 
-def show_requests(requests: Sequence[dict[str, Any]]) -> None:
-    """The requests as JSONL on standard output, and their totals on standard error."""
-    calls: Counter[str] = Counter()
-    characters: Counter[str] = Counter()
-    for request in requests:
+class Unsent:
+    """Prints requests as JSONL on standard output, and their totals on standard error."""
+
+    def __init__(self) -> None:
+        self._calls: Counter[str] = Counter()
+        self._characters: Counter[str] = Counter()
+
+    def show(self, request: dict[str, Any]) -> None:
         print(json.dumps(request))
         to = f"{request['model']} ({request['seat']})"
-        calls[to] += "messages" in request
-        characters[to] += sum(len(message["content"]) for message in request.get("messages", ()))
-    for to, n in calls.items():
-        say(f"{to} would get {count(n, 'request')} of {characters[to]:,} characters, plus retries.")
-    say("Nothing was sent or written." if requests else "With no --model, nothing is ever sent.")
+        self._calls[to] += "messages" in request
+        self._characters[to] += sum(len(each["content"]) for each in request.get("messages", ()))
+
+    def sum_up(self) -> None:
+        for to, calls in self._calls.items():
+            size = count(self._characters[to], "character")
+            say(f"{to} would get {count(calls, 'request')}, {size} in all, and any retries.")
+        say("Nothing was sent or written." if self._calls else "With no --model, nothing is sent.")

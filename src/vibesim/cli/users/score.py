@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from vibesim.cli.console import say
-from vibesim.cli.users.dry_run import show_requests
+from vibesim.cli.users.dry_run import Unsent
 from vibesim.people.simulators import ATTEMPTS, CONTEXT, DEFAULT, NAMES
 
 
@@ -62,9 +62,9 @@ def command(
         float | None, typer.Option(metavar="USD", help="Stop before this is spent, over resumes.")
     ] = None,
     token_budget: Annotated[int | None, _number("The same in tokens.")] = None,
-    output: Annotated[
+    out: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="RUN", help="Keep the run and its report here."),
+        typer.Option("--out", "-o", metavar="RUN", help="Keep the run and its report here."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
     dry_run: Annotated[
@@ -72,7 +72,7 @@ def command(
     ] = False,
 ) -> None:
     """Measure how well the folders predict held-out turns. The same command resumes."""
-    from vibesim.api.score import requests, score
+    from vibesim.api.score import rehearse, score
     from vibesim.report.fidelity_text import print_fidelity
 
     options = {
@@ -93,9 +93,15 @@ def command(
         "budget": {"usd": budget, "tokens": token_budget},
     }
     if dry_run:
-        show_requests(requests(directory, agent=agent, **options))
+        unsent = Unsent()
+        rehearse(directory, unsent.show, agent=agent, **options)
+        unsent.sum_up()
         return
-    found = score(directory, output, agent=agent, **options)
+    try:
+        found = score(directory, out, agent=agent, **options)
+    except KeyboardInterrupt:
+        say("\nStopped. Every finished prediction is stored, and the same command resumes.")
+        raise typer.Exit(1) from None
     if as_json:
         print(found.model_dump_json(indent=2))
     else:

@@ -1,0 +1,2 @@
+- agent: "I added a lock."
+  user: "why a lock?"
