@@ -29,7 +29,13 @@ def print_list(console: Console, run: Run, table: pl.DataFrame) -> None:
     for c in run.chains:
         shape = shapes.get((c.arm, c.task_id, c.replicate)) if c.state == "finished" else c.state
         arm, task = (printable(name).replace("\n", " ") for name in (c.arm, c.task_id))
-        cells = (str(c.id), arm, task, str(c.level or ""), (shape or "").replace("_", " "))
+        cells: tuple[str, ...] = (
+            str(c.id),
+            arm,
+            task,
+            str(c.level or ""),
+            (shape or "").replace("_", " "),
+        )
         rows.append((cells, signs[c.id]))
     widths = [max(cell_len(cells[i]) for cells, _ in rows) for i in range(len(_HEADINGS))]
     # Rich's own tables measure every cell, which is slow for ten thousand chains.

@@ -12,7 +12,7 @@ from vibesim.report.findings import findings, headline
 from vibesim.report.numbers import dollars
 from vibesim.report.overview import Report
 from vibesim.report.page import Mount, Page, Section
-from vibesim.report.runs import Run
+from vibesim.report.runs import Run, place_of
 from vibesim.report.sections import (
     comparisons,
     dynamics,
@@ -31,7 +31,7 @@ from vibesim.report.wording import listing
 
 def run_page(report: Report, runs: Sequence[Run], table: pl.DataFrame) -> Page:
     held = browser.gather(runs, table)
-    links = {(c["arm"], c["task"]): f"chain={c['key']}" for c in reversed(held.chains)}
+    links = {(c["arm"], c["task"]): place_of(c["key"]) for c in reversed(held.chains)}
     keys = {chain["key"] for chain in held.chains}
     chains = [Mount("browser")] if held.chains else []
     sections = [

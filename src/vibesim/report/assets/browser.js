@@ -84,11 +84,15 @@
     markCurrent();
   }
 
-  function refilter() {
+  function narrow() {
     matching = chains.filter((chain) => filters.every(({ matches }) => matches(chain)));
     listed = PAGE;
     drawList();
     show(matching.includes(current) ? current : matching[0]);
+  }
+
+  function refilter() {
+    narrow();
     // The address must not go on naming a chain that is no longer shown.
     if (location.hash.startsWith("#chain=")) history.replaceState(null, "", current ? link(current) : "#chains");
   }
@@ -107,12 +111,11 @@
 
   function follow() {
     if (!location.hash.startsWith("#chain=")) return;
-    const key = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B").replaceAll("&", "%26")).get("chain");
+    const key = new URLSearchParams(location.hash.slice(1)).get("chain");
     const chain = chains.find((one) => one.key === key);
     if (chain && !matching.includes(chain)) {
       for (const { input } of filters) input.value = "";
-      refilter();
-      history.replaceState(null, "", link(chain));
+      narrow();
     }
     show(chain);
     if (!chain) reader.replaceChildren(element("p", { class: "notice" }, `This page does not hold chain ${key}. Try “vibesim show”.`));
@@ -126,7 +129,7 @@
     key,
     element("div", { class: "columns" }, list, reader),
   );
-  refilter();
+  narrow();
   addEventListener("hashchange", follow);
   follow();
 })();

@@ -182,7 +182,7 @@ def _differences(name: str, title: str, comparisons: Sequence[Comparison]) -> Fi
 
 
 def _table(title: str, comparisons: Sequence[Comparison], *, folded: bool) -> Table:
-    rows = [
+    rows: list[list[str | Cell]] = [
         [
             c.first,
             c.second,

@@ -7,7 +7,7 @@ from vibesim.analysis.results import Arm, Group
 from vibesim.report.figure import Axis, Figure
 from vibesim.report.numbers import percent, points
 from vibesim.report.overview import Report
-from vibesim.report.page import Finding, Section, Table
+from vibesim.report.page import Cell, Finding, Section, Table
 from vibesim.report.sections.parts import (
     ACCURACY,
     BANDS,
@@ -157,7 +157,7 @@ def _content_but_wrong(report: Report) -> Figure:
 
 
 def _last_round(arms: Sequence[Arm]) -> Table:
-    rows = [
+    rows: list[list[str | Cell]] = [
         [
             arm.name,
             percent(arm.public[-1].value),

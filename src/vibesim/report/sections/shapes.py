@@ -8,7 +8,7 @@ from vibesim.analysis.panel import lay_out
 from vibesim.analysis.results import SHAPES, Arm
 from vibesim.report.figure import Axis, Figure, Point
 from vibesim.report.overview import Report
-from vibesim.report.page import Block, Table
+from vibesim.report.page import Block, Cell, Table
 from vibesim.report.sections.parts import ACCURACY, cell, point
 from vibesim.report.wording import spoken
 
@@ -52,7 +52,7 @@ def _shares(arms: Sequence[Arm]) -> Figure:
 
 
 def _counts(arms: Sequence[Arm]) -> Table:
-    rows = [
+    rows: list[list[str | Cell]] = [
         [spoken(name), meaning, arm.name, f"{shape.chains:,}", cell(shape.share, n=True)]
         for name, meaning in SHAPES.items()
         for arm in arms
