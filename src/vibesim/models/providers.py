@@ -90,11 +90,10 @@ def locate(settings: ModelSettings) -> Target:
 
 
 def find_key(settings: ModelSettings, target: Target, base: Path) -> str | None:
-    """From the environment, or else from .env in the working folder or beside the study."""
     if target.key_env is None:
         return None
     _refuse_hidden_address(settings, target, base)
-    key = _variable(target.key_env, base)
+    key = variable(target.key_env, base)
     if not key:
         # Someone may have pasted the key itself, which must not be printed.
         name = target.key_env if target.key_env.isupper() else "the variable in api_key_env"
@@ -110,7 +109,7 @@ def _refuse_hidden_address(settings: ModelSettings, target: Target, base: Path) 
     provider = PROVIDERS[target.provider]
     if settings.base_url or provider.address_env is None:
         return
-    other = _variable(provider.address_env, base)
+    other = variable(provider.address_env, base)
     if other and _tidy(other, provider) != provider.address:
         raise InputError(
             f"{settings.model}: {provider.address_env} names another server, which vibesim does "
@@ -128,7 +127,8 @@ def _tidy(address: str, provider: Provider) -> str:
     return address
 
 
-def _variable(name: str, base: Path) -> str:
+def variable(name: str, base: Path) -> str:
+    """From the environment, or else from .env in the working folder or beside the study."""
     from io import StringIO
 
     from dotenv import dotenv_values
