@@ -1,7 +1,6 @@
 import pytest
 from tables import chains, together
 
-from vibesim.analysis.runs import combine
 from vibesim.analysis.summary import summarise
 
 
@@ -16,12 +15,6 @@ def test_several_comparisons_are_corrected():
     table = together(chains(*["1"] * 6), chains(*["0"] * 6, arm="b"), chains(*["0"] * 6, arm="c"))
     first = summarise(table).comparisons[0].difference
     assert (first.p, first.significant) == (pytest.approx(3 * 2 / 2**6), False)
-
-
-def test_a_fork_is_compared_with_its_source():
-    runs = {"old": chains("00", "01"), "new": chains("01", "01", rating=5)}
-    (found,) = summarise(combine(runs)).comparisons
-    assert (found.first, found.second, found.difference.value) == ("old: a", "new: a", -0.5)
 
 
 def test_an_arm_that_is_behind_is_compared_at_the_round_it_has_reached():
@@ -85,8 +78,8 @@ def test_drawn_levels_come_with_a_warning_and_an_unpaired_interval():
 
 
 def test_equal_ids_from_different_datasets_come_with_a_warning():
-    runs = {"one": chains("1", "0", dataset="sums"), "two": chains("1", "1", dataset="plans")}
-    (warning,) = summarise(combine(runs)).warnings
+    table = together(chains("1", "0", dataset="sums"), chains("1", "1", arm="b", dataset="plans"))
+    (warning,) = summarise(table).warnings
     assert "paired by task id" in warning
 
 

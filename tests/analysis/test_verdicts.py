@@ -68,7 +68,10 @@ def test_other_measures_get_verdicts_of_their_own():
 
 
 def test_trends_are_judged_on_what_was_asked_so_far():
-    (arm,) = summarise(chains(*["001"] * 12, asked=1.0)).arms
+    (arm,) = summarise(
+        chains(*["001"] * 12, asked=1.0, public_passed=[[False, False, True]] * 12)
+    ).arms
+    assert [point.value for point in arm.gap] == [0, 0, 0]
     assert (arm.accuracy, arm.judged_on, arm.verdict) == ([0, 0, 1], "asked", "no_clear_trend")
 
 

@@ -82,8 +82,11 @@ def test_the_command_takes_a_judge_from_a_file(server, cli):
     stored("one")
     server.script = lambda body: SCORES
     Path("mine.txt").write_text("Score this: {{ answer }}")
-    Path("judge.yaml").write_text(json.dumps(server.seat(prompt="mine.txt")))
-    assert "judged 1" in cli("measure", "run", "--judge", "judge.yaml").stderr
+    Path("judge.yaml").write_text("model: openai/judge\nprompt: mine.txt")
+    assert (
+        "judged 1"
+        in cli("measure", "run", "--judge", "judge.yaml", "--base-url", server.url).stderr
+    )
     assert server.requests[0]["messages"][0]["content"] == "Score this: one"
 
 

@@ -12,7 +12,7 @@ from vibesim.analysis.results import Estimate, Group
 def describe(panel: Panel, **defined_by: Any) -> Group:
     hidden = panel.by_task(panel.values("passed"))
     public = panel.values("public_passed")
-    gap = panel.by_task(public - panel.right)
+    gap = panel.by_task(public - panel.values("passed"))
     # Passing everything includes the public tests, but a log from elsewhere may not agree.
     gap_bounds = either_way(SHARE) if (gap < 0).any() else SHARE
     content = panel.values("would_stop") == 1

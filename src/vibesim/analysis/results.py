@@ -176,7 +176,7 @@ class Arm(Group):
     """The values of `hidden`."""
     verdict: TrendVerdict = "no_clear_trend"
     judged_on: Literal["passed", "asked"] = "passed"
-    """What the verdict, transitions, shapes, gap and `content_but_wrong` count as right."""
+    """What the verdict, transitions, shapes and `content_but_wrong` count as right."""
     trend: Trend = Trend()
     rounds: int = 0
     """How many rounds the estimates cover."""

@@ -11,6 +11,7 @@ from vibesim.core.table import METRICS
 _ONE_TO_TEN = (1.0, 10.0)
 _BOUNDS: dict[str, Bounds] = {
     **dict.fromkeys(("progress", "tolerant", "planning", "asked", "asked_rate"), SHARE),
+    "earlier_rate": SHARE,
     **dict.fromkeys(("similarity_previous", "similarity_first", "stability"), SHARE),
     **dict.fromkeys(("embedding_previous", "embedding_first"), SHARE),
     **dict.fromkeys(("rating", "fresh_rating"), _ONE_TO_TEN),

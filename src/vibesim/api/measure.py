@@ -55,6 +55,7 @@ def measure(
     *,
     embeddings: bool = False,
     judge: Place | Mapping[str, Any] | None = None,
+    base_url: str | None = None,
 ) -> Measured:
     """Compute the per-round metrics again, and on request embeddings and a judge's scores.
 
@@ -63,23 +64,26 @@ def measure(
     """
     folder = Path(run)
     Store.open(folder).close()  # a writer would make an empty run of a mistyped folder
+    if judge is None and base_url:
+        raise InputError("--base-url is the address of a judge. Name one with --judge.")
     if judge is None:
         with Writer(folder) as store:
             return Measured(rounds=measure_answers(store, embeddings=embeddings))
-    return block_on(_with_judge(folder, embeddings, *_settings(judge)))
+    return block_on(_with_judge(folder, embeddings, *_settings(judge, base_url)))
 
 
-def _settings(judge: Place | Mapping[str, Any]) -> tuple[JudgeSettings, Path]:
+def _settings(judge: Place | Mapping[str, Any], base_url: str | None) -> tuple[JudgeSettings, Path]:
     base = Path()
     if isinstance(judge, Mapping):
         document = Document.of(judge, "judge")
     elif not isinstance(judge, str) or judge.lower().endswith((".yaml", ".yml")):
         document, base = read_yaml(Path(judge)), Path(judge).parent
-        if document.data is None:
-            raise InputError(f"{judge}: the file is empty. Name the judge in it: `model: ...`.")
+        if not isinstance(document.data, dict):
+            raise InputError(f"{judge}: this names no model. Write `model: ...` in it.")
     else:
         document = Document.of({"model": judge}, "judge")
-    return document.validate(JudgeSettings, document.data), base
+    address = {"base_url": base_url} if base_url else {}
+    return document.validate(JudgeSettings, address | document.data), base
 
 
 async def _with_judge(folder: Path, embeddings: bool, given: JudgeSettings, base: Path) -> Measured:

@@ -16,8 +16,8 @@ def command(
             metavar="CHAINS", help="JSONL, CSV or Parquet with task_id, round and passed."
         ),
     ],
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="RUN", help="The folder for the run.")
+    out: Annotated[
+        Path, typer.Option("-o", "--out", metavar="RUN", help="The folder for the run.")
     ],
     tasks: Annotated[
         str | None,
@@ -29,7 +29,7 @@ def command(
     """Analyse rounds logged elsewhere."""
     from vibesim.api.import_ import import_
 
-    done = import_(chains, output, tasks=tasks)
+    done = import_(chains, out, tasks=tasks)
     say(
         f"Imported {count(done.rounds, 'round')} in {count(done.chains, 'chain')} "
         f"of {count(done.arms, 'arm')}."
@@ -38,4 +38,4 @@ def command(
         say(f"Grading met {count(done.failed, 'fault')}. Run the same command again to retry.")
     if done.failed or not done.rounds:
         raise typer.Exit(1)
-    say(f"Next: vibesim report {output}")
+    say(f"Next: vibesim report {out}")

@@ -21,11 +21,14 @@ def command(
             help="A model that scores logic, style and drift, or a YAML file of its settings.",
         ),
     ] = None,
+    base_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address of a server of your own.")
+    ] = None,
 ) -> None:
     """Measure a stored run again. The same command resumes."""
     from vibesim.api.measure import measure
 
-    done = measure(run, embeddings=embeddings, judge=judge)
+    done = measure(run, embeddings=embeddings, judge=judge, base_url=base_url)
     say(
         f"Measured {count(done.rounds, 'round')}"
         + (f" and judged {done.judged:,}." if judge else ".")

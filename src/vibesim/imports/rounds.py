@@ -13,7 +13,7 @@ from vibesim.imports.rows import LoggedRound
 from vibesim.store.records import chain_unit
 from vibesim.store.writer import Writer
 
-SCORES = ("tolerant", "planning", "asked", "asked_rate")
+SCORES = ("tolerant", "planning", "asked", "asked_rate", "earlier_rate")
 _PYTHON = re.compile(r"^[ \t]*def \w+\(", re.M)
 
 
