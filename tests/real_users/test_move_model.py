@@ -102,6 +102,7 @@ def test_intervals_cover_the_truth_when_people_differ():
         covered += found.low <= 0 <= found.high
     assert 0.92 <= covered / 400 <= 0.98
     assert mean({("one", "a"): [1.0], ("one", "b"): [2.0]}).estimate().low is None
+    assert mean({("one", "a"): [0.0], ("two", "b"): [0.0]}).estimate().high is None
 
 
 def test_the_fair_brier_score_of_two_samples_is_that_of_their_chances():

@@ -44,6 +44,9 @@ class Statistic:
         found = Estimate(value=value if math.isfinite(value) else None, n=n, turns=len(self.rows))
         if n < 2 or found.value is None or not np.isfinite(without).all():
             return found
+        if np.ptp(without) < 1e-12:
+            # Clusters that all agree show no spread, which does not make the value certain.
+            return found
         margin = float(stdtrit(n - 1, 0.975) * math.sqrt((n - 1) * without.var()))
         lowest, highest = self.bounds
         return found.but(low=max(value - margin, lowest), high=min(value + margin, highest))

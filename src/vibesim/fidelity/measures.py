@@ -154,7 +154,7 @@ def _measures(predictions: Sequence[Prediction], likeness: Likeness) -> dict[str
         "realism": finished.mean(lambda p: p.scores.get("realism"), SCORE),
         "act_match": finished.mean(lambda p: p.move == p.real, SHARE),
         "group_match": finished.mean(lambda p: GROUP[p.move] == GROUP[p.real], SHARE),
-        "fair_brier": mean({key: _briers(own) for key, own in finished.by_key.items()}),
+        "fair_brier": mean({key: _briers(own) for key, own in finished.by_key.items()}, (0, 2)),
         "mix_distance": finished.distance(lambda p: p.move),
         "group_distance": finished.distance(lambda p: p.move, _four_ways),
         "interrupts": at_risk.mean(lambda p: p.written.interrupts, SHARE),

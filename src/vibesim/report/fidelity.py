@@ -55,7 +55,7 @@ def _moves(found: Fidelity) -> Section:
         for e in [forecast.intervals["skill"]]
     ]
     calibration = [
-        Point(each.chance, value, n=each.n, series=series)
+        Point(round(each.chance, 2), value, n=each.n, series=series)
         for each in moves.calibration
         for series, value in (("Observed", each.observed), ("Perfect", each.chance))
     ]

@@ -178,7 +178,7 @@ def words_of(name: str) -> str:
 
 def _evidence(estimate: Estimate, show: Show, found: Fidelity) -> str:
     shown = cell(estimate, show)
-    interval = f"95% interval {shown.detail}" if shown.detail else "too few for an interval"
+    interval = f"95% interval {shown.detail}" if shown.detail else "no interval"
     units = f"{estimate.n:,} {found.unit}" if estimate.n != 1 else f"one of the {found.unit}"
     return f"{shown.text} ({interval}; {count(estimate.turns, 'prompt')} from {units})."
 

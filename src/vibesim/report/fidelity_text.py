@@ -38,11 +38,19 @@ def _print(console: Console, table: Table) -> None:
     grid = RichTable(
         title=table.title, title_justify="left", box=box.SIMPLE_HEAD, padding=0, show_edge=False
     )
-    for at, column in enumerate(table.columns):
+    # A first column of names becomes headings, which leaves room for the numbers.
+    grouped = table.text_columns - 1
+    for at, column in enumerate(table.columns[grouped:]):
         # Folded, since a number that is cut short reads as another number.
-        grid.add_column(
-            column, justify="left" if at < table.text_columns else "right", overflow="fold"
-        )
+        grid.add_column(column, justify="right" if at else "left", overflow="fold")
+    heading = None
     for row in table.rows:
-        grid.add_row(*(Text(printable(c.text if isinstance(c, Cell) else c)) for c in row))
+        texts = [printable(cell.text if isinstance(cell, Cell) else cell) for cell in row]
+        if grouped and not texts[1]:
+            del texts[1]
+        elif grouped:
+            if heading != texts[0]:
+                grid.add_row(Text(heading := texts[0], "bold"))
+            texts = [f"  {texts[1]}", *texts[2:]]
+        grid.add_row(*map(Text, texts))
     console.print("", grid, Text(table.note, "dim"), sep="\n")
