@@ -99,11 +99,13 @@ def test_commands_and_answers_have_kinds_of_their_own():
     assert after_opening(
         user("<command-name>/model</command-name><command-args>small</command-args>"),
         user("<bash-input>ls</bash-input>"),
+        user("Run the tests", promptSource="suggestion_accepted"),
         result('User has answered your questions: "Which tone?"="Low". Go on.', error=False),
         result(SAID + "The user wants to clarify these questions."),
     ) == [
         ("command", "/model small"),
         ("command", "!ls"),
+        ("answer", "Run the tests"),
         ("answer", "Low"),
         ("answer", "Asked to discuss the questions."),
     ]

@@ -120,6 +120,7 @@ def test_no_label_is_paid_for_twice_after_a_failure(server, failure):
     ("row", "message"),
     [
         (turn("a", move="aprove_proceed"), 'turns.jsonl:2: unknown move .* "approve_proceed"'),
+        (turn(" "), 'turns.jsonl:2: "text" has no value'),
         ({"kind": "prompt"}, 'turns.jsonl:2: the field "text" is missing'),
         (turn("a", started="3/4/26"), "turns.jsonl:2: .* Write it as 2026-01-31"),
     ],

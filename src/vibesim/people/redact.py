@@ -4,6 +4,7 @@ Every repeat that can be tried from many starts is bounded or anchored, so time 
 """
 
 import re
+import unicodedata
 
 from vibesim.core.seeds import digest
 from vibesim.core.text import well_formed
@@ -81,6 +82,8 @@ def redact(text: str) -> str:
 
 def redact_name(name: str) -> str:
     """The name of a person, session or project. Different names stay different."""
+    # macOS and Linux spell an accent differently, which would make two people of one.
+    name = unicodedata.normalize("NFC", name)
     clean = redact(name)
     return name if clean == name else f"{clean}-{digest(name)[:8]}"
 

@@ -120,6 +120,9 @@ class _Source:
                 unpacker = Unpacker(self._tally, path.stat().st_size)
                 on_disk = path if path.is_file() else None
                 for entry in unpacker.entries(stream, str(path), parts, on_disk):
+                    if not entry.head and entry.place not in self._tally.damaged:
+                        self._tally.empty[entry.place] = "empty"
+                        continue
                     origin = self._origin(entry.place, entry.parts[len(top) :] or (path.name,))
                     yield from self._take(read_entry(entry, origin.person, self._tally), origin)
         except TooLarge as error:

@@ -101,6 +101,10 @@ def _user(record: Json, key: str, session: Session, queue: Queue) -> None:
         queue.withdraw(_words(content), reason)
         return
     blocks = texts(content)
+    if record.get("promptSource") == "suggestion_accepted":
+        # The choice is the person's, and the words are not.
+        session.take(harness.Reading("answer", _words(blocks)), key)
+        return
     if len(blocks) > 1 and blocks[0].startswith(harness.INTERRUPTED):
         session.user_sends(blocks.pop(0), key)
     queue.deliver(_words(blocks), key)
@@ -133,10 +137,14 @@ def _attachment(attachment: Json, key: str, queue: Queue) -> None:
 
 
 def _is_scripted(record: Json) -> bool:
-    # Editors and desktop apps are built on the SDK too, but give entry points of their own.
-    return (
-        string(record.get("entrypoint")).startswith("sdk-") or record.get("sessionKind") == "bg"
-    ) and mapping(record.get("origin")).get("kind") != "human"
+    if mapping(record.get("origin")).get("kind") == "human":
+        return False
+    # Not "sdk-ts": editors and desktop apps, where people do type, are built on that SDK.
+    entry = record.get("entrypoint", "cli")
+    by_sdk = entry in ("sdk-cli", "sdk-py") or (
+        entry == "cli" and record.get("promptSource") == "sdk"
+    )
+    return by_sdk or record.get("sessionKind") == "bg"
 
 
 def _flagged(record: Json) -> str | None:
@@ -154,8 +162,4 @@ def _flagged(record: Json) -> str | None:
         )
     if record.get("promptSource") == "system" or record.get("turnOrigin") == "scheduled":
         return harness.NUDGE
-    if record.get("promptSource") == "suggestion_accepted":
-        return "the agent's suggestion, accepted"
-    if _is_scripted(record) or (record.get("promptSource") == "sdk" and "entrypoint" not in record):
-        return "scripted prompt"
-    return None
+    return "scripted prompt" if _is_scripted(record) else None

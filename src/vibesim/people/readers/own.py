@@ -28,8 +28,8 @@ def read(row: Row, person: str, number: int) -> Turn:
         return redact_name(text(field).strip())
 
     kind = _choice(row, "kind", get_args(Kind)) or "prompt"
-    if kind != "interrupt" and not row.has("text"):
-        row.text("text")
+    if kind in ("opener", "prompt"):
+        row.identifier("text")  # refuses a blank one
     started = text("started").strip()
     if started and not moment(started):
         raise row.error(f'"started" is "{clip(started, 40)}". Write it as 2026-01-31T09:30:00Z.')
