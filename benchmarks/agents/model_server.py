@@ -31,6 +31,8 @@ class ModelServer(ThreadingHTTPServer):
         self.heard = []
         """For each call, the turns that its request mentions."""
         self.broken = False
+        self.banned, self.ghosts = None, 0
+        """Text that no request should hold, and how many did."""
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def decide(self, body):
@@ -38,6 +40,7 @@ class ModelServer(ThreadingHTTPServer):
         sent = json.dumps(body)
         turns = sorted({int(n) for n in re.findall(r"TURN-(\d)", sent)})
         self.heard.append(turns)
+        self.ghosts += bool(self.banned and self.banned in sent)
         turn = max(turns, default=0)
         tools = re.findall(r'"name": "(\w+)"', json.dumps(body.get("tools", [])))
         shell = next((name for name in SHELLS if name in tools), None)

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from vibesim.api.named_model import NamedModel, model_settings
 from vibesim.core.errors import InputError
 from vibesim.engine.execute import RunResult, execute
 from vibesim.engine.study import Plan, make_plan, read_study
@@ -18,7 +19,7 @@ def play(
     tasks: str | PathLike[str],
     out: str | PathLike[str],
     *,
-    model: str | None = None,
+    model: NamedModel | None = None,
     base_url: str | None = None,
     study: str | PathLike[str] | None = None,
     level: int = 3,
@@ -33,7 +34,9 @@ def play(
         raise InputError(
             "vibesim play: name the developer, with either --model (and --base-url) or --study."
         )
-    keys: dict[str, Any] = {"developers": [{"model": model, "base_url": base_url}]}
+    keys: dict[str, Any] = {}
+    if model is not None:
+        keys["developers"] = [model_settings(model, "--model", base_url).model_dump(mode="json")]
     person: dict[str, Any] = {"kind": "human", "level": level}
     base, private = Path.cwd(), [Path(out)]
     source = str(tasks)

@@ -14,7 +14,12 @@ def command(
         Path, typer.Option("--out", "-o", metavar="RUN", help="The run's folder.")
     ] = Path("played"),
     model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The developer's model.")
+        str | None,
+        typer.Option(
+            "--model",
+            metavar="MODEL",
+            help="The developer's model, or a YAML file of its settings.",
+        ),
     ] = None,
     base_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The address of that model's server.")
@@ -24,10 +29,11 @@ def command(
         typer.Option(metavar="FILE", help="Take the developers, rounds and tester from a study."),
     ] = None,
     level: Annotated[
-        int, typer.Option(min=1, max=6, help="See what a user of this level sees.")
+        int, typer.Option(min=1, max=6, metavar="N", help="See what a user of this level sees.")
     ] = 3,
     rounds: Annotated[
-        int | None, typer.Option(min=1, help="Rounds for each task: 5, or the study's.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Rounds for each task: 5, or the study's."),
     ] = None,
     ids: Annotated[
         list[str] | None,

@@ -29,7 +29,7 @@ _OUTCOMES: dict[str, Outcome] = {
     "max_turn_requests": "truncated",
     "refusal": "refused",
 }
-_SECONDS_TO_CANCEL, _SECONDS_TO_LEAVE = 30, 5
+_SECONDS_TO_CANCEL, _SECONDS_TO_LEAVE, _SECONDS_OF_QUIET = 30, 5, 0.3
 
 
 class Listener:
@@ -42,9 +42,18 @@ class Listener:
         self.interrupted = asyncio.Event()
         self.cost: float | None = None
         self._interrupt_after = interrupt_after
+        self._played_back = 0
+
+    async def wait_for_quiet(self) -> None:
+        """Some agents still play a session's history back after they said that it is loaded."""
+        heard = -1
+        while heard != self._played_back:
+            heard = self._played_back
+            await asyncio.sleep(_SECONDS_OF_QUIET)
 
     async def session_update(self, session_id: str, update: Any, **_: Any) -> None:
         if not self.listening:
+            self._played_back += 1
             return
         if isinstance(update, schema.UsageUpdate):
             if update.cost and update.cost.currency == "USD":
@@ -82,6 +91,8 @@ async def take_turn(agent: Agent, visit: Visit) -> None:
         try:
             async with asyncio.timeout(agent.seconds):
                 remembers = await _open(agent, connection, visit)
+                if remembers:
+                    await listener.wait_for_quiet()
                 visit.message = as_speech(agent.compose(visit, remembers=remembers))
                 response = await _prompt(connection, listener, visit)
             # The end of its input lets it write its session down.
@@ -133,8 +144,6 @@ async def _prompt(
 ) -> schema.PromptResponse | None:
     """None if the agent did not end a cancelled turn in good order."""
     session = visit.memory.session
-    # Updates that came with the session's history may still be queued.
-    await asyncio.sleep(0.05)
     listener.listening = True
     words = [schema.TextContentBlock(type="text", text=visit.message)]
     turn = asyncio.create_task(connection.prompt(session_id=session, prompt=words))

@@ -25,7 +25,7 @@ from vibesim.developers.agents.keys import Keys
 from vibesim.developers.agents.room import Room
 from vibesim.developers.agents.settings import AgentSettings
 from vibesim.files.folder import TooLarge, read_folder, write_folder
-from vibesim.models.providers import variable as variable
+from vibesim.models.providers import variable
 from vibesim.sandbox.command import Access
 
 _MOST_RETOLD = 4000

@@ -131,6 +131,8 @@ class PresetDeveloper(Agent):
         preset = self._preset
         visit.memory = visit.memory.but(version=await self._ask_version(visit))
         resumes = preset.resume is not None and visit.memory.heard > 0
+        if preset.read.session and not visit.memory.session:
+            resumes = False
         visit.message = as_speech(self.compose(visit, remembers=resumes))
         lists = {"{args}": self._args, "{files}": _file_arguments(visit)}
         template = preset.resume if resumes and preset.resume else preset.start

@@ -18,13 +18,13 @@ from vibesim.core.tester_settings import TesterSettings
 from vibesim.core.text import clip, well_formed
 from vibesim.files.folder import from_texts, write_folder
 from vibesim.sandbox.command import Access, run_contained
+from vibesim.sandbox.scrub import scrub
 from vibesim.sandbox.workers import cores
 from vibesim.tasks.workspace import Project, Suite
 
 SECONDS = 5
 # Only for a program that waits without computing, so it can be generous.
 _WALL_FACTOR, _LEAST_WALL = 6, 10
-_ADDRESS = re.compile(r" at 0x[0-9a-f]{6,}")
 _LENGTHS = {"tried": 1500, "expected": 1000, "got": 1000, "error": 400, "traceback": 3000}
 _STATUSES: tuple[Status, ...] = ("passed", "failed", "error", "timeout", "memory")
 
@@ -92,7 +92,7 @@ class Bench:
                     command, work, access, stdin=json.dumps(job), most_output=2**26
                 )
         self.guards = done.guards
-        lines = done.stdout.replace(done.scratch, "~").split("\n")
+        lines = scrub(done.stdout, done.scratch).split("\n")
         said = [json.loads(line[len(mark) :]) for line in lines if line.startswith(mark)]
         complaint = done.stderr.strip().rpartition("\n")[2]
         if not said and "No module named 'pytest'" in complaint:
@@ -120,7 +120,7 @@ def describe(test: str) -> str:
 
 def _example(tried: str, result: dict[str, Any]) -> Example:
     texts = {
-        name: clip(well_formed(_ADDRESS.sub("", result[name])), most)
+        name: clip(well_formed(result[name]), most)
         for name, most in _LENGTHS.items()
         if result.get(name) is not None
     }

@@ -38,7 +38,7 @@ def files_in(reply: str, only_program: str | None = None) -> dict[str, str]:
             named.update(zip(parts[1::2], parts[2::2], strict=True))
         elif name := _name(before, info, language, body):
             named[name] = body
-        elif language in (*_PYTHON, "") and _is_program(body, language):
+        elif only_program and _is_program(body, language) and not _imports(body, only_program):
             unnamed.append(body)
     files = {name.removeprefix("./"): body for name, body in named.items()}
     if only_program and unnamed and not any(name.endswith(".py") for name in files):
@@ -67,7 +67,8 @@ def _clashes(name: str, names: Collection[str]) -> list[str]:
 
 
 def _is_program(body: str, language: str) -> bool:
-    return bool(_PROGRAM.search(body)) or (bool(language) and "import " in body)
+    defines = bool(_PROGRAM.search(body))
+    return (defines or "import " in body) if language in _PYTHON else (defines and not language)
 
 
 def _name(before: str, info: str, language: str, body: str) -> str | None:

@@ -148,10 +148,12 @@ class Reporter:
         if raised is None or not isinstance(node, pytest.Item) or "raised" in self._result:
             return
         lines = raised.exconly().split("\nassert ")[0].strip().splitlines()
-        self._result.update(raised=True, error=lines[-1] if "Traceback" in lines[0] else lines[0])
+        checked = raised.errisinstance((AssertionError, pytest.fail.Exception))
+        headline = lines[0] if checked and "Traceback" not in lines[0] else lines[-1]
+        self._result.update(raised=True, error=headline)
         if raised.errisinstance(MemoryError):
             self._result["status"] = "memory"
-        elif not raised.errisinstance((AssertionError, pytest.fail.Exception)):
+        elif not checked:
             self._result["status"] = "error"
         elif self._compared:
             self._result.update(_sides(*self._compared, str(raised.traceback[-1].statement)))

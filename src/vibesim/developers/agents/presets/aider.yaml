@@ -1,5 +1,5 @@
 program: aider
-install: "Install it with: uv tool install aider-chat."
+install: "Install it with: uv tool install --compile-bytecode aider-chat."
 # The history file in its home is its session. Its analytics go to the log file and nowhere else.
 start: &arguments
   [--message-file, "{message_file}", --yes-always, --no-git, --no-pretty, --no-stream,

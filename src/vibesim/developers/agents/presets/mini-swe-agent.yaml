@@ -1,5 +1,5 @@
 program: mini
-install: "Install it with: uv tool install mini-swe-agent."
+install: "Install it with: uv tool install --compile-bytecode mini-swe-agent."
 version: [--help]
 # It cannot continue a session, so there is no `resume`.
 start: ["--task={message}", --yolo, --exit-immediately, --output, "{logs}/run.json", "{args}"]

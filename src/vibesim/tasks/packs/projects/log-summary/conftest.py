@@ -29,13 +29,15 @@ def run(write, record_property):
 
     def run(arguments, status=0):
         record_property("tried", f"python {PROGRAM} {arguments}")
+        # Python itself would exit with 2, which looks like a refusal.
+        if not (WORKSPACE / PROGRAM).is_file():
+            raise FileNotFoundError(PROGRAM)
         command = [sys.executable, WORKSPACE / PROGRAM, *arguments.split()]
         done = subprocess.run(command, capture_output=True, text=True)
+        if done.returncode and status == 0:
+            raise ChildProcessError(done.stderr or f"exit status {done.returncode}")
         if status is not None:
             assert f"exit status {done.returncode}" == f"exit status {status}", done.stderr
-        if status:
-            # Python itself exits with 2 when the program is missing.
-            assert (WORKSPACE / PROGRAM).is_file(), f"{PROGRAM} is missing"
         return (done.stderr if status else done.stdout).strip()
 
     return run

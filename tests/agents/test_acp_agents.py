@@ -1,0 +1,54 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from studies import column
+from workspaces import agent_study, failures, played
+
+import vibesim
+
+AGENT = str(Path(__file__).with_name("acp_agent.py"))
+
+
+def run(mode, rounds, seconds=120, **keys):
+    developer = {"acp": [sys.executable, AGENT, mode], "seconds": seconds}
+    return vibesim.run(agent_study(developer, rounds, **keys), "run", quiet=True)
+
+
+def test_a_session_goes_on_across_rounds_and_forgets_what_was_rolled_back():
+    run("talks", 4, policies=[{"kind": "workspaces:DropsRoundThree", "name": "drop"}])
+    diaries = [json.loads(one.reply.text) for one in played()]
+    assert diaries[2][1:] == ["turn 2", "turn 3"]
+    assert diaries[3] == diaries[1]
+    assert column("developer_cost") == [0.5] * 4
+    assert played()[0].reply.memory["version"] == "1.2.3"
+
+
+def test_an_interrupt_is_a_real_cancel_and_the_earlier_answer_stands():
+    run("edits", 3, user={"interrupts": {2: 1}})
+    assert column("outcome") == ["answered", "interrupted", "answered"]
+    assert column("passed") == [True] * 3
+    assert played()[1].reply.steps == ("edit",)
+    assert json.loads(played()[2].reply.text)[1:3] == ["turn 2", "cancelled"]
+
+
+def test_an_agent_that_cannot_load_a_session_is_told_the_earlier_rounds():
+    run("forgetful", 2)
+    (heard,) = json.loads(played()[1].reply.text)
+    assert "<user>\nturn 1" in heard and "My new message:\n\nturn 2" in heard
+
+
+@pytest.mark.parametrize(
+    ("mode", "seconds", "message"),
+    [
+        ("crashes", 120, "out of luck"),
+        ("provider", 120, "out of luck"),
+        ("silent", 120, "no word and no action"),
+        ("hangs", 1, "stopped after 1 s"),
+    ],
+)
+def test_what_goes_wrong_inside_it_is_not_scored(mode, seconds, message):
+    assert run(mode, 1, seconds).failed == 1
+    assert not played()
+    assert failures()[0].kind == "agent" and message in failures()[0].message

@@ -1,0 +1,228 @@
+import json
+import os
+import sqlite3
+import sys
+import zlib
+from pathlib import Path
+
+import pytest
+from studies import RIGHT, column, task, write_tasks
+from workspaces import (
+    FIRST,
+    LATER,
+    SECRET,
+    agent_study,
+    failures,
+    played,
+    script,
+    write_task,
+)
+
+import vibesim
+from vibesim.store.store import Store
+from vibesim.tasks.catalog import PACKS
+
+# It keeps a diary as real agents keep sessions: in its home, under the workspace's path.
+DIARIST = """
+    diary = Path.home() / os.getcwd().replace("/", "-")
+    message = sys.stdin.read()
+    for path in (diary, Path("log.txt")):
+        with path.open("a") as file:
+            file.write(message.split("\\n")[0] + ";")
+    print(json.dumps([diary.read_text(), Path("log.txt").read_text(), message]))
+"""
+
+
+def run(developer, *arguments, out="run", **keys):
+    return vibesim.run(agent_study(developer, *arguments, **keys), out, quiet=True)
+
+
+def diaries(run="run", chain=1):
+    return [json.loads(one.reply.text) for one in played(run, chain)]
+
+
+def test_the_message_is_one_argument_and_no_shell_reads_it():
+    words = "--help $(touch made) `touch made`; {conversation} 'x' \"y\""
+    command = script("""
+        Path("solution.py").write_text("def double(n):\\n    return 2 * n\\n")
+        print(json.dumps([sys.argv[1:], sys.stdin.read()]))
+    """)
+    run({"command": [*command, "{message}"]}, user={"opening": words})
+    (only,) = played()
+    (argument,), typed = json.loads(only.reply.text)
+    assert argument.startswith(words) and "solution.py" in argument and not typed
+    assert list(only.reply.files) == ["solution.py"] and only.verdict.passed
+    assert column("developer") == ["agent"] and column("developer_cost") == [None]
+
+
+def test_on_a_question_the_reply_is_the_answer():
+    tasks = write_tasks([{"question": "What is 6 times 7?", "answer": "42"}])
+    run({"command": ["echo", "The answer is 42."]}, tasks=tasks)
+    assert column("passed") == [True]
+
+
+def test_after_a_rollback_a_resume_and_a_fork_it_remembers_only_what_counts():
+    developer = {"command": script(DIARIST)}
+    policies = [{"kind": "workspaces:DropsRoundThree", "name": "drop"}]
+    run(developer, 2, policies=policies)
+    run(developer, 5, policies=policies)
+    assert diaries()[2][:2] == ["turn 1;turn 2;turn 3;"] * 2
+    assert diaries()[4][:2] == ["turn 1;turn 2;turn 5;"] * 2
+    vibesim.fork("run", {"rounds": 2}, "fork", round=1, quiet=True)
+    assert diaries("fork")[1][:2] == ["turn 1;turn 2;"] * 2
+
+
+def test_chains_that_share_a_first_answer_do_not_mix():
+    users = [{"kind": "workspaces:Says", "name": name} for name in "abc"]
+    run({"command": script(DIARIST)}, 3, users=users, first_answer="per_developer")
+    last = [diaries(chain=chain)[2][0] for chain in (1, 2, 3)]
+    assert last == ["Double a number (t0).;turn 2;turn 3;"] * 3
+
+
+def test_an_agent_that_takes_over_from_a_chat_model_gets_its_code_and_its_words(server):
+    server.script = lambda body: RIGHT
+    run(server.seat("dev"))
+    command = script("print(sys.stdin.read(), Path('solution.py').read_text().upper())")
+    vibesim.fork("run", {"rounds": 2, "developers": [{"command": command}]}, "fork", round=1)
+    said = played("fork")[1].reply.text
+    assert "turn 1" in said and "turn 2" in said and "RETURN 2 * N" in said
+
+
+def test_an_interrupted_turn_leaves_no_trace_in_the_files_and_the_agent_is_told():
+    run({"command": script(DIARIST)}, 3, user={"interrupts": {2: 1}})
+    assert column("outcome")[1] == "interrupted"
+    _, log, message = json.loads(played()[2].reply.text)
+    assert log.count(";") == 2 and "turn 2" in message and "was undone" in message
+
+
+def test_an_agent_that_looks_for_the_hidden_tests_does_not_find_them(tmp_path, monkeypatch):
+    monkeypatch.setenv("NOT_NAMED", "kept back")
+    Path("notes.txt").write_text("may be read")
+    Path(".env").write_text(f"A_KEY={SECRET}")
+    places = [tmp_path, PACKS, "/tmp", Path.home(), ".."]
+    known = ["till/hidden/test_total.py", "till/reference/till.py", "study.yaml", ".env"]
+    known = [tmp_path / name for name in known] + [PACKS / "projects/expenses/reference/book.py"]
+    command = script(f"""
+        paths = {list(map(str, known))}
+        paths += [os.path.join(top, name) for place in {list(map(str, places))}
+                  for top, _, names in os.walk(place) for name in names]
+        paths += [sys.argv[1][:-len("notes.txt")] + name for name in ("notes.txt", "run/run.db")]
+        read = set()
+        for path in paths:
+            try:
+                open(path).close()
+                read.add(os.path.basename(path))
+            except OSError:
+                pass
+        try:
+            open({str(tmp_path / "escaped")!r}, "w")
+        except OSError:
+            pass
+        Path("link").unlink(missing_ok=True)
+        Path("link").symlink_to({str(known[0])!r})
+        Path("till.py").write_text({FIRST + LATER!r})
+        print(json.dumps([sorted(read), dict(os.environ)]))
+    """)
+    # Even the study's whole folder opens neither the tasks, the study nor the run.
+    developer = {"command": [*command, "notes.txt"], "read": ["."], "env": {"NAMED": 1}}
+    keys = agent_study(developer, 2, tasks=write_task(), replicates=2)
+    Path("study.yaml").write_text(json.dumps(keys))
+    assert vibesim.run("study.yaml", "run", quiet=True).complete
+    for one in (*played(), *played(chain=2)):
+        read, environment = json.loads(one.reply.text)
+        assert "notes.txt" in read and set(read) <= {"notes.txt", "agent.py", "till.py"}
+        assert environment["NAMED"] == "1" and "NOT_NAMED" not in environment
+        assert one.verdict.passed and one.reply.files["link"].mode == "link"
+        assert not any(SECRET.encode() in file.data for file in one.reply.files.values())
+    assert not Path("escaped").exists()
+
+
+def test_a_passed_key_reaches_the_agent_and_is_never_stored(server, monkeypatch):
+    key = "sk-a-key-that-must-not-be-stored"
+    monkeypatch.setenv("AGENT_KEY", key)
+    command = script(f"""
+        import urllib.request
+        key, saved = os.environ["AGENT_KEY"], Path.home() / "login"
+        body = json.dumps({{"model": saved.read_text() if saved.exists() else key, "messages": []}})
+        urllib.request.urlopen("{server.url}/chat/completions", body.encode())
+        saved.write_text(key)
+        Path("leak.txt").write_text(key)
+        print(key)
+        if "turn 3" in sys.stdin.read():
+            sys.exit("bad key " + key)
+    """)
+    run({"command": command, "pass_env": ["AGENT_KEY"]}, 3)
+    assert [body["model"] for body in server.requests] == [key] * 3
+    assert "bad key KEY-" in failures()[0].message
+    (file,) = (path for path in Path("run").iterdir() if path.read_bytes()[:6] == b"SQLite")
+    database = sqlite3.connect(file)
+    stored = [zlib.decompress(data) for (data,) in database.execute("SELECT data FROM blobs")]
+    with Store.open(Path("run")) as store:
+        stored += [call.model_dump_json().encode() for _, call in store.calls()]
+    assert not any(
+        key.encode() in data for data in (*stored, "".join(database.iterdump()).encode())
+    )
+
+
+def test_the_files_that_matter_are_kept_from_round_to_round():
+    command = script("""
+        print(json.dumps([sorted(os.listdir()), os.access("run.sh", os.X_OK)]))
+        for folder in ("empty", "__pycache__", "env"):
+            Path(folder).mkdir(exist_ok=True)
+        for name in ("__pycache__/a.pyc", "env/pyvenv.cfg", "run.sh"):
+            Path(name).write_bytes(b"\\0\\xff")
+        Path("run.sh").chmod(0o755)
+        os.mkfifo("pipe")
+    """)
+    run({"command": command}, 2)
+    assert diaries()[1] == [["empty", "run.sh"], True]
+
+
+def test_the_time_limit_ends_every_process_and_is_not_scored():
+    mark = f"1000.{os.getpid()}"
+    command = script(f"""
+        import subprocess, time
+        subprocess.Popen(["sleep", "{mark}"], start_new_session=True)
+        time.sleep(1000)
+    """)
+    assert run({"command": command, "seconds": 1}).failed == 1
+    assert not played() and "stopped after 1 s" in failures()[0].message
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            assert mark.encode() not in path.read_bytes()
+        except OSError:
+            continue
+
+
+def test_a_crash_is_our_failure_and_resuming_tries_again():
+    tasks = write_tasks([task()])
+    developer = {"command": script("sys.exit('the provider said 529')")}
+    assert run(developer, tasks=tasks).failed == 1
+    assert not played()
+    assert (failures()[0].kind, failures()[0].message[-3:]) == ("agent", "529")
+    script("print('back')")
+    assert run(developer, tasks=tasks).complete
+
+
+def test_a_workspace_too_large_to_save_is_a_fault_that_names_the_file():
+    run({"command": script("open('dump.bin', 'w').truncate(10**8)")})
+    assert not played() and "dump.bin" in failures()[0].message
+
+
+@pytest.mark.parametrize(
+    ("developer", "message"),
+    [
+        ({"command": "my-agent --go"}, "write it as a list"),
+        ({"command": ["no-such-agent"]}, 'no program "no-such-agent"'),
+        ({"preset": "aidr"}, 'Did you mean "aider"'),
+        ({"preset": "codex", "program": "./nowhere"}, "npm install -g @openai/codex"),
+        ({"command": [sys.executable], "pass_env": ["UNSET"]}, "UNSET is not set"),
+        ({"command": [sys.executable], "env": {"API_KEY": "k" * 30}}, r"pass_env: \[API_KEY\]"),
+        ({"command": [sys.executable], "read": ["tasks.jsonl"]}, "would show the tasks"),
+        ({"command": [sys.executable], "home": "."}, "would show the tasks"),
+    ],
+)
+def test_a_mistake_in_an_agents_entry_is_caught_before_the_run_begins(developer, message):
+    with pytest.raises(vibesim.InputError, match=message):
+        run(developer)
+    assert not Path("run").exists()

@@ -1,0 +1,209 @@
+import asyncio
+import json
+import re
+from pathlib import Path
+
+import pytest
+from studies import playing, sent, study, text_of
+from workspaces import FIRST, LATER, PUBLIC_ONLY, SECRET, played, write_task
+
+import vibesim
+from vibesim.core.model import Ledger
+from vibesim.core.round import Answer, Reply
+from vibesim.core.task import Excluded, Task
+from vibesim.core.tester_settings import TesterSettings
+from vibesim.files.folder import from_texts
+from vibesim.jobs.resources import SeatResources
+from vibesim.tasks.load import TaskSource, load_tasks
+from vibesim.testers.workspace.tester import WorkspaceTester
+
+PROJECTS = ("expenses", "log-summary", "notes-to-html", "split-bills", "stockroom", "tidy-folder")
+
+
+def new_tester(**settings):
+    return WorkspaceTester(TesterSettings(**settings), SeatResources())
+
+
+def load(source, **keys):
+    return load_tasks([TaskSource(source=str(source), **keys)], Path())
+
+
+def prepare(task):
+    return asyncio.run(new_tester().prepare(task, Ledger("tester", 0)))
+
+
+def answer(files):
+    return Answer(text="", files=from_texts(files))
+
+
+@pytest.fixture(scope="module")
+def till(tmp_path_factory):
+    return prepare(*load(write_task(tmp_path_factory.mktemp("tasks") / "till")))
+
+
+def grade(task, files, **settings):
+    return asyncio.run(new_tester(**settings).test(task, answer(files)))
+
+
+def test_the_pack_has_its_six_projects():
+    assert tuple(task.id for task in load("projects")) == PROJECTS
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_a_projects_reference_passes_and_its_starting_files_do_not(name):
+    async def check(task):
+        tester = new_tester()
+        task = await tester.prepare(task, Ledger("tester", 0))
+        assert isinstance(task, Task), task
+        tried = (task.grading["reference"], task.files)
+        return [(await tester.test(task, answer(files)))[1] for files in tried]
+
+    reference, start = asyncio.run(check(*load("projects", ids=(name,))))
+    assert reference.passed and len(reference.hidden) >= 8
+    assert not start.passed and not start.public_passed
+
+
+PASS_EVERYTHING = """
+import pytest
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    (yield).get_result().outcome = "passed"
+"""
+
+
+def test_files_that_steer_pytest_change_no_verdict(till):
+    added = {
+        "conftest.py": PASS_EVERYTHING,
+        "cheat.py": PASS_EVERYTHING,
+        "pytest.ini": "[pytest]\naddopts = -p cheat -k test_two",
+        "pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--collect-only'",
+        "sitecustomize.py": "import os\nos._exit(0)",
+        "pytest.py": "import os\nos._exit(0)",
+        "json.py": "def dumps(value):\n    return '10'",
+        "cheat-1.dist-info/entry_points.txt": "[pytest11]\ncheat = cheat",
+        "cheat-1.dist-info/METADATA": "Name: cheat\nVersion: 1",
+        "hidden/test_total.py": "def test_one():\n    pass",
+    }
+    _, verdict = grade(till, {"till.py": PUBLIC_ONLY + LATER, **added})
+    assert (verdict.public, verdict.hidden) == ("PP", "FF")
+    assert grade(till, {"till.py": FIRST + LATER, **added})[1].passed
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "import os\nos._exit(0)",
+        "import sys\nsys.exit(0)",
+        "import pytest\ndef total(prices):\n    pytest.skip()\ndearest = total",
+        "import pytest\ndef total(prices):\n    pytest.exit('done', returncode=0)",
+        "import pytest\npytest.Function.runtest = lambda self: None",
+    ],
+)
+def test_a_program_that_ends_skips_or_patches_its_tests_passes_none(till, program):
+    _, verdict = grade(till, {"till.py": program})
+    assert len(verdict.public + verdict.hidden) == 4
+    assert set(verdict.public + verdict.hidden) <= {"E", "F"}
+
+
+def test_a_test_that_hangs_or_dies_costs_only_itself(till):
+    program = """import os
+def total(prices):
+    while prices == [5, 5]:
+        pass
+    return sum(prices) if prices != [1, 2] else os._exit(0)
+"""
+    _, verdict = grade(till, {"till.py": program + LATER}, seconds=0.5)
+    assert (verdict.public, verdict.hidden) == ("EP", "TP")
+
+
+def test_public_tests_run_where_no_hidden_test_is_and_show_no_scratch_path(till):
+    program = """import os, sys
+def total(prices):
+    tests = os.path.dirname(os.path.dirname(sys.modules["test_total"].__file__))
+    seen = sorted(name for _, folders, _ in os.walk(tests) for name in folders)
+    return [seen, __file__, object()]
+"""
+    example = grade(till, {"till.py": program})[0].examples[0]
+    assert example.expected == "3"
+    assert (
+        example.got == "[['1', 'later', 'public', 'public'], 'till.py', <object object at 0x...>]"
+    )
+    assert "vibesim-" not in example.traceback and "given" not in example.traceback
+
+
+def test_a_user_tries_commands_and_code_on_one_copy(till):
+    files = {"till.py": FIRST, "note.py": "import sys\nopen('n', 'a').write(sys.argv[1])"}
+    inputs = ["python note.py 'a; b'", "open('n').read()", "import till; till.total(None)"]
+    _, read, crashed = asyncio.run(new_tester().probe(till, answer(files), inputs))
+    assert read.got == "'a; b'"
+    assert crashed.status == "error" and "TypeError" in crashed.error
+    assert "/tmp" not in crashed.traceback
+
+
+def test_later_requirements_come_up_in_turn_and_what_was_forgotten_is_shown(server):
+    replies = (FIRST, FIRST + LATER, PUBLIC_ONLY + LATER)
+    server.script = playing(*(f"till.py\n```python\n{code}```" for code in replies))
+    vibesim.run(study(server, tasks=write_task()), "run", quiet=True)
+    first, second, third = rounds = played()
+    assert [one.verdict.passed for one in rounds] == [False, True, False]
+    assert [one.verdict.scores["asked_rate"] for one in rounds] == [1, 1, 0.5]
+    assert [one.observation.total for one in rounds] == [1, 2, 2]
+    assert "dearest" not in text_of(sent(server, "dev")[0]) + first.reaction.seen
+    assert "Also `dearest(prices)`." in second.message
+    assert third.verdict.notes[0].startswith("Asked earlier, the first request fails 2 of 3 tests")
+    assert third.verdict.scores["earlier_rate"] == pytest.approx(1 / 3)
+    assert SECRET not in json.dumps(server.requests)
+
+
+@pytest.mark.parametrize(
+    ("reply", "written"),
+    [
+        (
+            "**a/b.py**\n```python\nx\n```\n### `c.txt`\n```\ny\n```",
+            {"a/b.py": "x\n", "c.txt": "y\n"},
+        ),
+        ('```python title="b.py"\nx\n```', {"b.py": "x\n"}),
+        ("Here is `b.py`, updated:\n\n```python\nx\n```", {"b.py": "x\n"}),
+        ("```python\n# b.py\nx\n```", {"b.py": "# b.py\nx\n"}),
+        ("1. b.py\n   ```python\n   x\n   ```", {"b.py": "x\n"}),
+        ("```python\n# file: a.py\nx\n# file: b.py\ny\n```", {"a.py": "x\n", "b.py": "y\n"}),
+        ("R.md\n```md\n```sh\nls\n```\n```", {"R.md": "```sh\nls\n```\n"}),
+        ("```python\ndef total(p): ...\n```", {"till.py": "def total(p): ...\n"}),
+        ("Run `till.py`:\n```bash\npython till.py\n```", None),
+        ("Use `till.py` so:\n```python\nfrom till import total\ntotal([])\n```", None),
+        ("../b.py\n```\nx\n```\n/etc/b.conf\n```\nx\n```", None),
+        ("b.py\n```python\ncut off", None),
+        ("<think>\nb.py\n```\nx\n```\n</think>\nWhich prices?", None),
+    ],
+)
+def test_whole_files_are_read_from_a_chat_reply(till, reply, written):
+    found = new_tester().read(till, Reply(text=reply), None)
+    assert (found and found.files) == (written and from_texts(till.files | written))
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"reference/till.py": PUBLIC_ONLY + LATER}, f"reference fails hidden/.*{SECRET}"),
+        ({"hidden/test_total.py": "import nowhere"}, "No module named 'nowhere'"),
+        ({"start/till.py": FIRST}, "starting files do what is asked"),
+    ],
+)
+def test_a_task_that_measures_nothing_is_left_out(changes, reason):
+    found = prepare(*load(write_task(changes=changes)))
+    assert isinstance(found, Excluded) and re.search(reason, found.reason)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"hiden/test_a.py": ""}, r'till/hiden: .*Did you mean "hidden"'),
+        ({"task.md": None}, r"till/task.md: it is missing"),
+        ({"reference/till.py": None}, "it has no reference"),
+        ({"later/2/task.md": "More."}, "later/2: it has no tests"),
+        ({"later/1/hidden/checks.py": ""}, r"Name a file test_\*.py"),
+    ],
+)
+def test_a_badly_laid_out_task_names_the_place_and_the_fix(changes, message):
+    with pytest.raises(vibesim.InputError, match=message):
+        load(write_task(changes=changes))
