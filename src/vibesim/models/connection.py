@@ -1,8 +1,10 @@
 """Single HTTP requests to one server."""
 
 import json
+import socket
 import ssl
 from collections.abc import Mapping
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +15,8 @@ import aiohttp
 from vibesim.models.failures import Failure, from_response
 
 _CONNECT_SECONDS = 20
+_SILENT_SECONDS = 60
+_OPEN_FILES = 10_240
 
 
 class Connection:
@@ -56,11 +60,34 @@ class Connection:
 
     def _open(self) -> aiohttp.ClientSession:
         secure = self._address.startswith("https")
+        _allow_many_sockets()
         return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=_system_trust() if secure else True),
+            connector=aiohttp.TCPConnector(
+                limit=0, ssl=_system_trust() if secure else True, socket_factory=_kept_alive
+            ),
             headers=self._headers,
             cookie_jar=aiohttp.DummyCookieJar(),
         )
+
+
+def _kept_alive(address: aiohttp.AddrInfoType) -> socket.socket:
+    """Routers drop a silent connection, and a reasoning model can be silent for many minutes."""
+    opened = socket.socket(*address[:3])
+    opened.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if idle := getattr(socket, "TCP_KEEPIDLE", None) or getattr(socket, "TCP_KEEPALIVE", None):
+        opened.setsockopt(socket.IPPROTO_TCP, idle, _SILENT_SECONDS)
+    return opened
+
+
+def _allow_many_sockets() -> None:
+    """macOS starts a process with 256 open files, and Linux with 1,024."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _parse(text: str) -> Any:

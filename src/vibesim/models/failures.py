@@ -45,7 +45,7 @@ _OVERFLOW = re.compile(
 )
 _REFUSAL = re.compile(
     r"content_filter|content_policy|content (management|filtering) policy|invalid_prompt"
-    r"|was flagged|guardrail|prohibited_content",
+    r"|was flagged|prohibited_content",
     re.I,
 )
 _MISSING = re.compile(
@@ -115,7 +115,7 @@ def _kind(status: int, text: str) -> Kind:
         return "overflow"
     if status in (503, 529) or (status == 200 and _RATE.search(text)):
         return "busy"
-    if status < 500 and _REFUSAL.search(text):
+    if status in (200, 400, 403) and _REFUSAL.search(text):
         return "refusal"
     if status == 403:
         return "key"

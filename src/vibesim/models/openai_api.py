@@ -89,10 +89,11 @@ class OpenAiApi:
         if (total := tokens(usage, "total_tokens")) and total - read >= (written or 0):
             written = total - read
         details = usage.get("prompt_tokens_details")
+        cached = tokens(details, "cached_tokens")
         return Usage(
             input=read,
             output=written,
-            cached=tokens(details, "cached_tokens") or tokens(usage, "prompt_cache_hit_tokens"),
+            cached=tokens(usage, "prompt_cache_hit_tokens") if cached is None else cached,
             cache_written=tokens(details, "cache_write_tokens"),
             billed=_billed(usage) if self._target.provider == "openrouter" else None,
             tier=words(payload.get("service_tier")) or None,

@@ -33,7 +33,8 @@ def cost(settings: ModelSettings, usage: Usage, served: str | None = None) -> fl
     price_list = _price_list(settings.model, settings.base_url)
     if price_list is None or not counted:
         return None
-    known = (each for each in (served, name) if each and _is_listed(price_list, each))
+    names = (each.removeprefix("models/") for each in (served, name) if each)
+    known = (each for each in names if _is_listed(price_list, each))
     return _listed(price_list, listed, usage) if (listed := next(known, None)) else None
 
 

@@ -111,7 +111,8 @@ class RemoteModel:
                 ):
                     raise self._given_up(failure, tries, wait) from None
                 busy = failure.kind == "busy"
-                if busy:
+                # A server that queues calls shows that it is full by being late.
+                if busy or failure.kind == "timeout":
                     self._gate.throttled(wait)
             await asyncio.sleep(wait)
             # Being turned away while others are served is a queue, not an outage.
