@@ -135,9 +135,10 @@ def test_bigcodebench_in_both_layouts(bench, names):
     row |= {"entry_point": "f", "canonical_solution": "    return sqrt(x)", "test": UNITTEST}
     task = bench.prepare(loaded(row))
     assert task.prompt == "Take the root."
-    observation, verdict = bench.test(task, "def f(x): return sqrt(abs(x)) if x < 9 else 0")
+    verdict = bench.verdict(task, "def f(x): return sqrt(abs(x)) if x < 9 else 0")
     assert (verdict.public, verdict.hidden) == ("PP", "FF")
-    assert "test_c" not in observation.model_dump_json()
+    peek = "def f(x): raise Exception(str(dir(TestCases)[-2:]))"
+    assert bench.test(task, peek)[0].examples[0].error == "Exception: ['test_a', 'test_b']"
     for cheat in (
         "return __import__('unittest.mock').mock.ANY",
         "raise unittest.SkipTest",

@@ -28,7 +28,7 @@ REPLIES = {
     "unopened": f"{RIGHT}\n```\nThat's it.",
     "fence after words": f"Try this: ```python\n{RIGHT}```",
     "windows": fenced(RIGHT).replace("\n", "\r\n"),
-    "in a list": "1. Write:\n   ```python\n   def f(xs):\n       return sum(xs) + 1\n   ```\n2. Run",
+    "in a list": "1. Do:\n   ```python\n   def f(xs):\n       return sum(xs) + 1\n   ```\n2. Run",
     "no fence": f"Sure! Here's one way.\n\n{RIGHT}\n\nIt's O(n).\nOutput: result",
     "indented, no fence": "Like so:\n\n    def f(xs):\n        return sum(xs) + 1\n\nDone, then.",
     "stray space": f" {RIGHT}",

@@ -220,8 +220,10 @@ def test_processes_are_capped(system):
     threading.stack_size(2**15)
     for _ in range({threads + 600}):
         threading.Thread(target=time.sleep, args=(60,), daemon=True).start()
+    time.sleep(2)
     """
-    assert "can't start new thread" in system.outcome(start).error
+    error = system.outcome(start).error
+    assert "can't start new thread" in error or "too many processes" in error
 
 
 def test_file_size_is_capped(system):

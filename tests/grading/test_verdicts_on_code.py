@@ -223,6 +223,8 @@ def test_sloppy_probes_are_understood_or_dropped(bench):
         ("f(None)", None),
     ]
     assert seen[-1].status == "error" and all(example.expected is None for example in seen)
+    pair = own([{"args": [1, 2], "expected": 3}])
+    assert bench.probe(pair, "def f(a, b): return a + b", "[3, 4]")[0].got == "7"
     assert bench.probe(script([("", "")]), "print(input()[::-1])", "abc")[0].got == "cba"
 
 

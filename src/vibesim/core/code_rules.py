@@ -1,6 +1,6 @@
 """How a code task is graded. A loader puts these in `Task.grading`, and the tester reads them."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from vibesim.core.record import Record
 
@@ -28,11 +28,16 @@ class CodeRules(Record):
     prelude: str = ""
     """Runs before the answer, in its module."""
     setup: str = ""
-    """Runs after the answer and before `code` tests, public and hidden."""
+    """Runs after the answer and before `code` tests."""
+    hidden_setup: str = ""
+    """Takes the place of `setup` for hidden tests, so that public ones never meet its text."""
     module: str = "solution"
     """The answer's `__name__`, unless it is run as a program."""
     contract: str = ""
     """A version of the reference that refuses invalid inputs, to sift proposed ones."""
+
+    def for_hidden(self) -> Self:
+        return self.but(setup=self.hidden_setup or self.setup)
 
     def as_grading(self) -> dict[str, Any]:
         return self.model_dump(exclude_defaults=True)

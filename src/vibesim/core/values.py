@@ -8,19 +8,21 @@ from __future__ import annotations
 
 import json
 import re
-from array import array
 from collections.abc import Callable, Set
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
 from math import isfinite
+from struct import Struct
+from struct import error as StructError
 from typing import Any
 
 _WORD = 2**63
 _TEXT = frozenset({str, bool, type(None)})
 _NUMBERS = frozenset({int, float, bool})
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_MINUS_ZERO = array("d", [-0.0]).tobytes()
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_MINUS_ZERO = Struct("<d").pack(-0.0)
 # The top bytes of the doubles below 2**49, all of whose integers a double holds exactly.
 _MODEST = bytes(byte for byte in range(256) if byte & 0x7F < 0x43)
 
@@ -63,6 +65,12 @@ def decode(data: Any) -> Any:
         if tag in _DECODERS:
             return _DECODERS[tag](inner)
     return {key: decode(value) for key, value in data.items()}
+
+
+def is_storable(data: Any) -> bool:
+    """Whether encoded data holds no opaque object, and no text that UTF-8 refuses."""
+    text = json.dumps(data, ensure_ascii=False)
+    return '{"$object":' not in text and not _SURROGATE.search(text)
 
 
 def from_json(text: str) -> Any:
@@ -149,16 +157,16 @@ def fingerprint(value: Any) -> str:
 
 def _feed(value: Any, update: Callable[[bytes], None]) -> None:
     kind = type(value)
-    if kind is str:
+    if kind is list or kind is tuple:
+        update((b"l%d:" if kind is list else b"t%d:") % len(value))
+        _feed_items(value, update)
+    elif kind is str:
         update(b"s%d:" % len(value))
         update(value.encode("utf-8", "surrogatepass"))
     elif kind is int or kind is bool or (kind is float and value.is_integer()):
         whole = int(value)
         size = whole.bit_length() // 8 + 1
         update(b"i%d:" % size + whole.to_bytes(size, "little", signed=True))
-    elif kind is list or kind is tuple:
-        update(b"%s%d:" % (kind.__name__.encode(), len(value)))
-        _feed_items(value, update)
     elif kind is set or kind is frozenset:
         update(f"set{sorted(map(fingerprint, value))}".encode())
     elif kind is dict:
@@ -183,14 +191,14 @@ def _plain(value: Any) -> Any:
 
 
 def _feed_items(items: Any, update: Callable[[bytes], None]) -> None:
+    if items and isinstance(items[0], str) and (text := _joined(items)) is not None:
+        update(b"texts%d:%s" % (len(text), text))
+        return
     kinds = set(map(type, items))
     if not kinds <= _PLAIN:
         items = [item if type(item) in _PLAIN else _plain(item) for item in items]
         kinds = set(map(type, items))
-    if kinds == {str}:
-        update(b"texts" + array("q", map(len, items)).tobytes())
-        update("".join(items).encode("utf-8", "surrogatepass"))
-    elif kinds <= _NUMBERS and (doubles := _doubles(items, float in kinds)) is not None:
+    if kinds <= _NUMBERS and (doubles := _doubles(items, float in kinds)) is not None:
         update(b"numbers")
         update(doubles)
     else:
@@ -198,15 +206,24 @@ def _feed_items(items: Any, update: Callable[[bytes], None]) -> None:
             _feed(item, update)
 
 
+def _joined(texts: Any) -> bytes | None:
+    """The texts in one piece, or None if they could not be told apart again."""
+    try:
+        joined = "\0".join(texts).encode("utf-8", "surrogatepass")
+    except TypeError:
+        return None
+    return joined if joined.count(0) == len(texts) - 1 else None
+
+
 def _doubles(numbers: Any, has_floats: bool) -> bytes | None:
     """The numbers as doubles, or None if that could round one."""
     try:
-        packed = array("d", numbers).tobytes()
-    except OverflowError:
+        packed = Struct(f"<{len(numbers)}d").pack(*numbers)
+    except (OverflowError, StructError):
         return None
     tops = packed[7::8]
     if tops.translate(None, _MODEST):
         return None
     if has_floats and b"\x80" in tops and _MINUS_ZERO in packed:
-        return array("d", [number + 0.0 for number in numbers]).tobytes()
+        return _doubles([number + 0.0 for number in numbers], False)
     return packed

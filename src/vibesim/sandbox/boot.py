@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vibesim.core.errors import Fault
+from vibesim.core.errors import Fault, InputError
 from vibesim.files.cache import cache_folder
 
 log = logging.getLogger(__name__)
@@ -69,6 +69,8 @@ module.main(rules)
 
 
 def command(python: str | None, wrap: Sequence[str]) -> list[str]:
+    if sys.platform == "win32":
+        raise InputError("code cannot be graded on Windows itself. Run vibesim inside WSL.")
     again = [_BOOT, *(f"{name}={value}" for name, value in ENVIRONMENT.items())] if wrap else []
     return [*wrap, python or sys.executable, "-s", "-c", _BOOT, *again]
 

@@ -2,9 +2,10 @@
 
 import ast
 import textwrap
+from collections.abc import Sequence
 
 from vibesim.core.code_rules import CodeRules
-from vibesim.core.source import parse, text_of
+from vibesim.core.source import Definition, first_line, parse, text_of
 from vibesim.core.task import Task, Test
 from vibesim.files.rows import Row
 from vibesim.tasks.source import TaskSource
@@ -25,6 +26,7 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
     tests = _cases(code)
     if not tests:
         raise row.error('"test" has no class TestCases with tests. Use the dataset\'s own file.')
+    parts = divide(tests, source)
     rules = CodeRules(
         compare="python",
         seconds=30,
@@ -32,7 +34,8 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
         stub=complete.rstrip() + "\n",
         # The tests rely on these imports, and patch them, whether or not the answer repeats them.
         prelude=start.rstrip() + "\n    pass\ndel " + entry_point,
-        setup=code,
+        setup=_only(parts["public"], code),
+        hidden_setup=code,
         module="__test__",
     )
     return Task(
@@ -42,7 +45,7 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
         entry_point=entry_point,
         reference=f"{complete.rstrip()}\n{row.text('canonical_solution')}",
         grading=rules.as_grading(),
-        **divide(tests, source),
+        **parts,
     )
 
 
@@ -57,6 +60,19 @@ def _cases(code: str) -> list[Test]:
         Test(case=f"TestCases.{name}", code=textwrap.dedent(text_of(methods[name], code)))
         for name in sorted(methods)
     ]
+
+
+def _only(tests: Sequence[Test], code: str) -> str:
+    """The test module without its other test methods."""
+    kept = {(test.case or "").partition(".")[2] for test in tests}
+    lines, tree = code.split("\n"), parse(code)
+    classes = [each for each in tree.body if isinstance(each, ast.ClassDef)] if tree else []
+    for each in reversed([method for owner in classes for method in owner.body]):
+        if isinstance(each, Definition) and each.name.startswith("test") and each.name not in kept:
+            lines[first_line(each) - 1 : each.end_lineno] = [
+                lines[each.lineno - 1][: each.col_offset] + "pass"
+            ]
+    return "\n".join(lines)
 
 
 def _methods(classes: dict[str, ast.ClassDef], name: str) -> dict[str, ast.stmt]:

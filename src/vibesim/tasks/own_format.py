@@ -6,7 +6,8 @@ from typing import Any
 from vibesim.core.code_rules import CodeRules
 from vibesim.core.source import Definition, parse
 from vibesim.core.task import Task, Test
-from vibesim.core.values import decode, encode, to_json
+from vibesim.core.text import well_formed
+from vibesim.core.values import decode, encode, is_storable
 from vibesim.files.rows import Row
 from vibesim.tasks import signatures
 from vibesim.tasks.source import TaskSource
@@ -24,11 +25,11 @@ def recognises(row: Row) -> bool:
 
 
 def read(row: Row, number: int, source: TaskSource) -> Task:
-    for name in row.values.keys() - FIELDS:
+    for other in sorted(row.values.keys() - FIELDS):
         # Other fields are the owner's own notes, but a mistyped "hidden" would drop tests unseen.
         absent = [field for field in FIELDS if not row.has(field)]
-        if close := get_close_matches(str(name), absent, n=1, cutoff=0.8):
-            raise row.error(f'unknown field "{name}". Did you mean "{close[0]}"?')
+        if close := get_close_matches(other, absent, n=1, cutoff=0.8):
+            raise row.error(f'unknown field "{other}". Did you mean "{close[0]}"?')
     public, hidden = _tests(row, "public"), _tests(row, "hidden")
     if not public and not hidden:
         raise row.error(f'the task has no test. Add some under "public" or "hidden". {_HELP}')
@@ -100,7 +101,7 @@ def _test(row: Row, given: Any, name: str) -> Test:
             args, expected = encode(decode([given["args"], given["expected"]]))
         except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
             raise row.error(f"{name}: a value is malformed ({error}). Correct it.") from error
-        if '{"$object":' in to_json([args, expected]):
+        if not is_storable([args, expected]):
             raise row.error(f"{name} holds a value that JSON lacks, such as a date. Quote it.")
         return Test(args=args, expected=expected)
     for key in sorted(keys):
@@ -108,4 +109,4 @@ def _test(row: Row, given: Any, name: str) -> Test:
             raise row.error(f'{name}: "{key}" is not text. Put it in quotes.')
     if "code" in keys and not getattr(parse(given["code"]), "body", None):
         raise row.error(f'{name}: "code" is not Python. Write statements, such as an assert.')
-    return Test(**{key: given[key] for key in keys})
+    return Test(**{key: well_formed(given[key]) for key in keys})

@@ -109,7 +109,9 @@ class CodeTester:
 
     async def probe(self, task: Task, answer: Answer, inputs: Sequence[str]) -> Sequence[Example]:
         plan = self._plan(task)
-        return await self._run(lambda worker: probes.run(worker, plan, answer.text, inputs))
+        # Parsed here, since Python 3.11's parser is not safe to use from two threads.
+        prepared = probes.understood(plan, inputs)
+        return await self._run(lambda worker: probes.run(worker, plan, answer.text, prepared))
 
     def guards(self) -> dict[str, bool]:
         """Which guards this system has. It starts a worker if none has started yet."""

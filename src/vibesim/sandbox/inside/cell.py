@@ -49,6 +49,8 @@ class Cell:
         if self.isolated:
             self._arrange_mounts()
         self._limits = self._choose_limits()
+        self._capped = self._pids_capped or resource.RLIMIT_NPROC in self._limits
+        self._counts = not self._capped and rules["graded"] and cleanup.can_count()
         self._prepare_filters()
 
     def _become_first_process(self) -> None:
@@ -137,7 +139,7 @@ class Cell:
             "signals": signals_guarded or (filtered and rules["graded"]),
             "leftovers": self._adopts,
             "memory": kernel.LINUX,
-            "processes": self._pids_capped or resource.RLIMIT_NPROC in self._limits,
+            "processes": self._capped or self._counts,
             "file_size": True,
             "system_calls": filtered,
         }
@@ -158,6 +160,10 @@ class Cell:
             os.close(self._ruleset)
         if self._filter is not None:
             self._filter.install()
+
+    def is_crowded(self) -> bool:
+        """For root in a container, whose processes the kernel does not cap."""
+        return bool(self._counts and cleanup.count_threads() > self._rules["processes"])
 
     def sweep(self, child: int | None = None) -> None:
         """End every process that a child started, and the child."""
@@ -196,7 +202,8 @@ def _python_folders() -> list[str]:
     prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
     # A prefix can be ~/.local, or a project's folder, so only its usual parts are opened.
     parts = ("bin", "lib", "lib64", "include", "ssl", "pyvenv.cfg", "share/zoneinfo")
-    return [*(os.path.join(top, part) for top in prefixes for part in parts), *sys.path]
+    libraries = filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":"))
+    return [*(os.path.join(top, part) for top in prefixes for part in parts), *sys.path, *libraries]
 
 
 def _thread_count() -> int:

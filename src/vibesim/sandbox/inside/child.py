@@ -19,6 +19,8 @@ _PIPE = 2**20
 _TICK = 0.01
 # A longer gap between two looks means that we were not running either.
 _LONGEST_GAP = 0.25
+# Most children end before this, and are never looked at closely.
+_YOUNG = 0.03
 _SET_PIPE_SIZE = 1031
 
 
@@ -46,12 +48,14 @@ class Child:
         self._unsent = memoryview(stdin or b"")
         self._partial = bytearray()
         self._looked = time.monotonic()
-        self._wall = self._queued_before = 0.0
+        self._age = self._queued = 0.0
+        self._awake = self._awake_at_line = 0.0
         self._busy = False
         self.output = bytearray()
         self.status: int | None = None
         """As `wait` gives it, once the process has ended."""
         self.cpu = 0.0
+        self.crowded = False
 
     def wait(self, also: int) -> bool:
         """Let a moment pass, and say whether the other descriptor can be read.
@@ -72,8 +76,10 @@ class Child:
         if self._stdout >= 0 and _drain(self._stdout, self.output):
             self._stdout = _closed(self._stdout)
         now = time.monotonic()
-        self._wall += min(now - self._looked, _LONGEST_GAP)
-        self._looked = now
+        gap, self._looked = min(now - self._looked, _LONGEST_GAP), now
+        self._age += gap
+        if self.status is None and self._age > _YOUNG:
+            self._look_closer(gap)
         return also in readable
 
     def _feed(self) -> None:
@@ -95,7 +101,7 @@ class Child:
             return []
         found = bytes(self._partial[:end]).split(b"\n")
         del self._partial[: end + 1]
-        self._wall = 0.0
+        self._awake_at_line = self._awake
         return found
 
     @property
@@ -104,21 +110,22 @@ class Child:
 
     def stalled(self, seconds: float) -> bool:
         """Whether this long has passed since the last line, not counting waits for a core."""
-        if self._wall < 5 * _TICK:
-            self._queued_before = -1
-            return False
-        times = self._scheduler_times()
-        if times is None:
-            return self._wall > 5 * seconds
-        self.cpu, queued = times
-        if self._queued_before < 0:
-            self._queued_before = queued
-        return self._wall - (queued - self._queued_before) > seconds
+        return self._awake - self._awake_at_line > seconds
 
     def spent(self) -> float:
-        if self.status is None and (times := self._scheduler_times()):
-            self.cpu = times[0]
-        return self.cpu
+        """CPU time, or half the time by the clock for a program that mostly sleeps."""
+        return max(self.cpu, self._awake / 2)
+
+    def _look_closer(self, gap: float) -> None:
+        self.crowded = self._cell.is_crowded()
+        times = self._scheduler_times()
+        if times is None:
+            # Nothing tells a busy machine from a sleeping program, so allow for the first.
+            self._awake += gap / 5
+            return
+        self.cpu, queued = times
+        self._awake += gap - max(0, queued - self._queued)
+        self._queued = queued
 
     def _scheduler_times(self) -> tuple[float, float] | None:
         """Seconds that the process ran, and that its busiest thread waited to run."""

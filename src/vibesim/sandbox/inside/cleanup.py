@@ -52,6 +52,23 @@ def _status(pid: str) -> dict[bytes, list[str]]:
     return {}
 
 
+def can_count() -> bool:
+    return os.path.exists("/proc/thread-self/children")
+
+
+def count_threads() -> int:
+    """Of this process and all its descendants."""
+    total, todo = 0, ["self"]
+    while todo:
+        folder = f"/proc/{todo.pop()}/task"
+        with suppress(OSError):
+            for thread in os.listdir(folder):
+                total += 1
+                with open(f"{folder}/{thread}/children") as file:
+                    todo += file.read().split()
+    return total
+
+
 def empty(folder: str) -> None:
     """Raises if anything stays."""
     os.chmod(folder, 0o700)

@@ -113,13 +113,11 @@ class Graded:
         except BaseException as error:
             return self._failure(error)
 
-    def _function(self) -> Callable[..., Any]:
+    def _function(self) -> Any:
         owner, _, name = self._job["entry_point"].rpartition(".")
         if (owner or name) not in self._module:
             raise NameError(f"name '{owner or name}' is not defined")
-        found: Callable[..., Any]
-        found = getattr(self._module[owner](), name) if owner else self._module[name]
-        return found
+        return getattr(self._module[owner](), name) if owner else self._module[name]
 
     def _evaluate(self, source: str) -> Any:
         return eval(compiled(source, TEST, "eval"), self._module)
@@ -214,10 +212,9 @@ def _is_bulky(value: Any) -> bool:
     kinds = set(map(type, items))
     if float in kinds and (len(kinds) == 1 or any(type(x) is float and x % 1 for x in items)):
         return False
-    if len(value) > _LARGE and kinds <= {int, float, str, bool}:
-        return True
-    text = to_json(_encoded(value))
-    return len(text) > _LARGE and '"$object"' not in text
+    is_long = len(value) > _LARGE
+    text = to_json(_encoded(next(iter(items)) if is_long else value))
+    return (is_long or len(text) > _LARGE) and '"$object"' not in text
 
 
 def _finish_as_python_does() -> None:

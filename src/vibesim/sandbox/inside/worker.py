@@ -156,6 +156,9 @@ class Job:
         if child.overflowed:
             self._lost += limit
             return _error("the program's output is too large")
+        if child.crowded:
+            self._lost += limit
+            return _error("the program started too many processes")
         if child.status is None:
             # The backstop, for a program that sleeps, or that has switched off its timer.
             backstop = 2 * limit + 1

@@ -31,7 +31,7 @@ class Plan:
             raise Fault("internal", f'task "{task.id}" was tested before it was prepared')
         return (
             Suite(task.public, task.entry_point, rules),
-            Suite(task.hidden, task.entry_point, rules, earlier=task.public),
+            Suite(task.hidden, task.entry_point, rules.for_hidden(), earlier=task.public),
         )
 
     @property

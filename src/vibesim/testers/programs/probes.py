@@ -27,9 +27,15 @@ _DECORATION = re.compile(r"^\s*(?:```\w*|>>>|[-*] |\d+[.)] |assert\b|input:)\s*|
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
-def run(worker: Worker, plan: Plan, code: str, inputs: Sequence[str]) -> list[Example]:
-    """An example for each input that makes sense. `passed` says only that it gave a result."""
-    prepared = [found for text in inputs[:_MOST] if (found := _prepared(str(text), plan))]
+def understood(plan: Plan, inputs: Sequence[str]) -> list[tuple[str, bytes]]:
+    """Each input that makes sense, as it is shown and as it is sent."""
+    return [found for text in inputs[:_MOST] if (found := _prepared(str(text), plan))]
+
+
+def run(
+    worker: Worker, plan: Plan, code: str, prepared: Sequence[tuple[str, bytes]]
+) -> list[Example]:
+    """`passed` says only that the program gave a result."""
     job = job_for(code, plan.task.entry_point, plan.rules)
     results = run_lines(worker, job, [line for _, line in prepared], detail=True)
     scratch = worker.hello["scratch"]
@@ -50,9 +56,19 @@ def _prepared(text: str, plan: Plan) -> tuple[str, bytes] | None:
     call = as_call(text, entry_point)
     if call is None:
         return None
+    _spread(call, text, plan)
     owner, source = (entry_point or "").rpartition(".")[0], ast.unparse(call)
     expression = to_json(f"{owner}().{source}" if owner else source).encode()
     return clip(source, 600), b"%s%g %s" % (lines.EXPRESSION, seconds, expression)
+
+
+def _spread(call: ast.expr, text: str, plan: Plan) -> None:
+    """A bare `[1, 2]`, for a function that takes two arguments, lists them."""
+    counts = {len(test.args) for test in plan.task.public if test.args is not None}
+    match call:
+        case ast.Call(args=[ast.List(items) | ast.Tuple(items)]) if text.lstrip()[:1] in "[(":
+            if counts == {len(items)} != {1}:
+                call.args = items
 
 
 def as_call(text: str, entry_point: str | None) -> ast.expr | None:

@@ -9,7 +9,7 @@ from vibesim.core.model import Ledger, Message, Model
 from vibesim.core.seats import Template
 from vibesim.core.task import Task, Test
 from vibesim.core.text import json_object, strip_reasoning, well_formed
-from vibesim.core.values import encode, to_json
+from vibesim.core.values import encode, is_storable, to_json
 from vibesim.sandbox.inside import lines
 from vibesim.sandbox.workers import Worker
 from vibesim.testers.programs import examples, probes
@@ -87,10 +87,10 @@ def settled(worker: Worker, task: Task, rules: CodeRules, inputs: Sequence[Test]
         return []
     kept = []
     for test, result, second in zip(fresh, first, again, strict=True):
-        if result != second or len(result.line) > 10_000 or '{"$object":' in result.text:
+        if result != second or len(result.line) > 10_000:
             continue
         if result.mark == lines.VALUE:
             kept.append(test.but(expected=json.loads(result.text), proposed=True))
         elif result.mark == lines.OUTPUT:
             kept.append(test.but(stdout=json.loads(result.text), proposed=True))
-    return kept
+    return [test for test in kept if is_storable([test.args, test.expected])]

@@ -21,7 +21,7 @@ from vibesim.testers.programs import examples
 from vibesim.testers.programs.suite import Result, Suite, job_for, request_line, run_lines
 
 # Raise it whenever the same reference would leave other lines in the cache.
-_CACHE_VERSION = 1
+_CACHE_VERSION = 2
 _SLOWER = 4
 _GENEROUS = 5
 
@@ -36,7 +36,7 @@ def checked(worker: Worker, task: Task, rules: CodeRules, stretch: bool) -> Task
         raise ReferenceFails("it has neither expected values nor a reference")
     return task.but(
         public=tuple(_checked(worker, task, rules, "public", stretch)),
-        hidden=tuple(_checked(worker, task, rules, "hidden", stretch)),
+        hidden=tuple(_checked(worker, task, rules.for_hidden(), "hidden", stretch)),
         grading={name: value for name, value in task.grading.items() if name != "compute"},
     )
 
