@@ -2,7 +2,6 @@
 
 import logging
 import os
-import secrets
 import socket
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -15,8 +14,6 @@ from vibesim.jobs.ray_node import LOOPBACK, QUIET, loopback_node
 
 LOCAL = "local"
 _KNOCK_SECONDS = 10
-# Other accounts can reach loopback too. Ray reads its token once, so it is one for the process.
-_TOKEN = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
 
 
 @contextmanager
@@ -25,7 +22,7 @@ def connected(address: str) -> Iterator[None]:
     if find_spec("ray") is None:
         raise missing_extra("--ray", "ray")
     with ExitStack() as stack:
-        stack.enter_context(_environment(QUIET | (LOOPBACK | _TOKEN if address == LOCAL else {})))
+        stack.enter_context(_environment(QUIET | (LOOPBACK if address == LOCAL else {})))
         import ray
 
         if not ray.is_initialized():

@@ -1,12 +1,14 @@
 """A Ray node that listens on loopback alone and reports to nobody, in a process of its own."""
 
 import os
+import secrets
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,8 +17,13 @@ from vibesim.core.errors import Fault
 from vibesim.core.text import clip
 
 QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
-# Despite its name, this is Ray's switch for binding to loopback on every system.
-LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+# Despite its name, the first is Ray's switch for binding to loopback on every system.
+# Other accounts can reach loopback too. Ray reads its token once, so it is one for the process.
+LOOPBACK = {
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
+}
 _OBJECT_STORE_BYTES = 500_000_000
 _STOPPING_SECONDS = 20
 
@@ -55,6 +62,9 @@ def loopback_node(*, join: str = "", cpus: int | None = None) -> Iterator[Loopba
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()
+            # Ray's agents would take a while to notice.
+            with suppress(OSError, AttributeError):
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 def _serve(join: str, cpus: str) -> None:

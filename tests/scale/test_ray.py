@@ -1,0 +1,150 @@
+"""Real Ray nodes on loopback."""
+
+import asyncio
+import json
+import os
+import signal
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+
+import pytest
+from scripted_server import number_of
+
+from vibesim.api.run import run
+from vibesim.core.errors import InputError
+from vibesim.jobs.ray_node import LOOPBACK, loopback_node
+from vibesim.store.store import Store
+from vibesim.store.table import round_rows
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Ray's clusters need Linux")
+
+# A tester beside the study, which notes the node that each grading ran on.
+WITNESS = """
+import os
+from pathlib import Path
+from vibesim.testers.code import CodeTester
+
+class Witness(CodeTester):
+    async def test(self, task, answer):
+        Path(__file__).with_name(f"graded-on-{os.environ.get('NODE', 'driver')}").touch()
+        return await super().test(task, answer)
+"""
+
+
+def script(body):
+    number = number_of(body)
+    if body["model"] == "user":
+        return {"rating": number % 10 + 1, "would_stop": False, "message": f"Try again, {number}."}
+    return f"```python\ndef double(x):\n    return x * {number % 2 + 1}\n```"
+
+
+def write_study(server, rounds):
+    task = {
+        "prompt": "Double a number.",
+        "entry_point": "double",
+        "reference": "def double(x): return 2 * x",
+        "public": [{"args": [1], "expected": 2}],
+        "hidden": [{"args": [5], "expected": 10}],
+    }
+    Path("tasks.jsonl").write_text(f"{json.dumps(task)}\n" * 6)
+    Path("witness.py").write_text(WITNESS)
+    study = {
+        "tasks": "tasks.jsonl",
+        "rounds": rounds,
+        "developers": [server.seat("developer")],
+        "users": [server.seat("user", kind="levels")],
+        "tester": {"kind": "witness:Witness"},
+    }
+    Path("study.yaml").write_text(json.dumps(study))
+
+
+def rows(folder):
+    with Store.open(Path(folder)) as store:
+        return [
+            {name: value for name, value in row.items() if not name.endswith("_seconds")}
+            for row in round_rows(store, text=True)
+        ]
+
+
+def graded_on():
+    """Since it was last asked."""
+    marks = list(Path().glob("graded-on-*"))
+    for mark in marks:
+        mark.unlink()
+    return {mark.name.removeprefix("graded-on-") for mark in marks}
+
+
+def test_a_run_that_loses_a_node_and_changes_executor_equals_a_local_run(server, cli, monkeypatch):
+    for name, value in LOOPBACK.items():
+        monkeypatch.setenv(name, value)
+    server.script = script
+    write_study(server, rounds=5)
+    cli("run", "study.yaml", "-o", "local")
+    write_study(server, rounds=1)
+    cli("run", "study.yaml", "-o", "mixed")
+    assert graded_on() == {"driver"}
+
+    all_in_round_three, killed = Event(), Event()
+
+    async def hold_round_three(body):
+        turns = sum(message["role"] == "user" for message in body["messages"])
+        if body["model"] == "developer" and turns == 3:
+            held.append(body)
+            if len(held) == 6:
+                all_in_round_three.set()
+            while not killed.is_set():
+                await asyncio.sleep(0.02)
+        return script(body)
+
+    held = []
+    server.script = hold_round_three
+    write_study(server, rounds=4)
+    monkeypatch.setenv("NODE", "head")
+    with loopback_node(cpus=1) as head, ThreadPoolExecutor(1) as thread:
+        monkeypatch.setenv("NODE", "second")
+        with loopback_node(join=head.address, cpus=1) as second:
+            monkeypatch.delenv("NODE")
+            running = thread.submit(cli, "run", "study.yaml", "-o", "mixed", "--ray", head.address)
+            try:
+                while not (all_in_round_three.wait(0.1) or running.done()):
+                    pass
+                os.killpg(second.process.pid, signal.SIGKILL)
+                while len(held) == 6 and not running.done():
+                    killed.wait(0.1)
+            finally:
+                killed.set()
+            said = running.result().stderr
+    assert "2 Ray nodes" in said
+    assert "Lost the worker" in said
+    assert len(held) > 6, "the dead node's steps were played again"
+    assert graded_on() == {"head", "second"}
+
+    write_study(server, rounds=5)
+    cli("run", "study.yaml", "-o", "mixed")
+    assert len(rows("mixed")) == 30
+    assert rows("mixed") == rows("local")
+    assert {row["passed"] for row in rows("local")} == {True, False}
+
+
+def test_a_cluster_of_its_own_checks_its_nodes_before_anything_is_spent(server, cli):
+    write_study(server, rounds=1)
+    study = json.loads(Path("study.yaml").read_text())
+    study["developers"][0]["api_key_env"] = "ABSENT_KEY"
+    Path("study.yaml").write_text(json.dumps(study))
+    said = cli("run", "study.yaml", "-o", "run", "--ray", status=2).stderr
+    assert said.startswith("Ray node 127.0.0.1")
+    assert "Set ABSENT_KEY" in said
+    assert said.count("\n") == 1
+    assert not server.requests
+    assert not Path("run").exists()
+
+
+def test_an_address_with_no_cluster_gets_one_line(server):
+    write_study(server, rounds=1)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="no Ray cluster answers"):
+            run("study.yaml", "run", ray=f"127.0.0.1:{unused.getsockname()[1]}")
