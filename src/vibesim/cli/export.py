@@ -13,12 +13,14 @@ def command(
         str | None,
         typer.Option(
             "--format",
+            metavar="FORMAT",
             help="jsonl, csv, parquet, messages, preferences or atif. "
             "By default, what the file's name says, or jsonl.",
         ),
     ] = None,
     out: Annotated[
-        str | None, typer.Option("--out", "-o", help="A file. By default, standard output.")
+        str | None,
+        typer.Option("--out", "-o", metavar="FILE", help="A file. By default, standard output."),
     ] = None,
 ) -> None:
     """Write a run's rounds as a table, or its chains as training data."""

@@ -9,7 +9,12 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print every estimate as JSON.")] = False,
     out: Annotated[
         Path | None,
-        typer.Option("--out", "-o", help="The page. By default, report.html in the first run."),
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="FILE",
+            help="The page. By default, report.html in the first run.",
+        ),
     ] = None,
 ) -> None:
     """Print a run's findings, and write them as one HTML page."""

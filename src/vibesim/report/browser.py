@@ -116,12 +116,14 @@ def _round(played: Round, rounds: Mapping[int, Round]) -> Json:
     answer = played.answer.text if played.answer else None
     reaction = played.reaction
     unsent = reaction and not (following and reaction.message in following.message)
+    # A log from elsewhere gives code with no fence, which would be set as prose.
+    bare_code = played.reply.text == answer and "complexity" in played.metrics
     found = {
         "number": played.number,
         "origin": words.origin(played),
         "mark": words.mark(played),
         "message": _text(played.message),
-        "reply": _text(played.reply.text),
+        "reply": "" if bare_code else _text(played.reply.text),
         "asides": list(filter(None, [words.tools(played), words.outcome(played)])),
         "answer": answer and _text(answer),
         "diff": None,

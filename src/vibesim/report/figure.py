@@ -79,3 +79,12 @@ class Figure:
     """Shade between the first two lines, in place of their bands."""
     half: bool = False
     """Half as wide, so that two in a row stand side by side."""
+
+    @property
+    def caption(self) -> str:
+        """The note, and the n behind the points."""
+        counts = sorted({point.n for point in self.points if point.n and point.value is not None})
+        if not counts:
+            return self.note
+        extent = f"{counts[0]:,}" + (f" to {counts[-1]:,}" if len(counts) > 1 else "")
+        return f"{self.note} {self.unit.capitalize()}: {extent}.".strip()

@@ -154,7 +154,7 @@ def _figure(figure: Figure) -> dict[str, Any]:
     keys = [key.name for key in fields(Point)]
     rows = [[_finite(getattr(point, key)) for key in keys] for point in figure.points]
     axes = {"at": vars(figure.at), "value": vars(figure.value)}
-    return vars(figure) | axes | {"keys": keys, "points": rows}
+    return vars(figure) | axes | {"note": figure.caption, "keys": keys, "points": rows}
 
 
 def _finite(value: Any) -> Any:

@@ -15,10 +15,11 @@ from vibesim.report.chain_text import BAD, GOOD, plain
 from vibesim.report.findings import findings, headline
 from vibesim.report.numbers import UNKNOWN, dollars, number, percent
 from vibesim.report.overview import Report
-from vibesim.report.wording import VERDICTS, group_name, span
+from vibesim.report.wording import VERDICTS, developer_name, group_name, span
 
 _STYLES = {"good": GOOD, "bad": BAD, "warning": "yellow", "plain": ""}
 _MOST_WARNINGS = 6
+_MOST_GROUPS = 18
 
 
 def print_summary(console: Console, report: Report) -> None:
@@ -40,13 +41,12 @@ def print_summary(console: Console, report: Report) -> None:
     if len(report.developers) < len(arms):
         names = [plain(group_name(group)) for group in report.developers]
         _accuracy(console, "Developer", names, report.developers)
-    if len(report.developer_levels) > 1 and any(arm.level is None for arm in arms):
+    drawn = any(arm.level is None for arm in arms)
+    if drawn and 1 < len(report.developer_levels) <= _MOST_GROUPS:
         names = [plain(f"{group_name(g)}, level {g.level}") for g in report.developer_levels]
         _accuracy(console, "Developer and level", names, report.developer_levels)
-    if len(report.levels) < len(report.developer_levels):
-        names = [
-            plain(f"Level {g.level}{f' ({g.policy})' if g.policy else ''}") for g in report.levels
-        ]
+    if len(report.developer_levels) > min(len(report.levels), _MOST_GROUPS):
+        names = [plain(developer_name(f"Level {g.level}", g.policy)) for g in report.levels]
         _accuracy(console, "Level", names, report.levels)
     _spending(console, report)
 

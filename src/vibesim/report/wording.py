@@ -46,7 +46,7 @@ def drop(difference: float | None) -> str:
 def some_of(part: int, whole: int, noun: str) -> str:
     """Such as "2 of 5 arms", "both arms" or "all 5 arms"."""
     if part < whole:
-        return f"{part or 'none'} of {whole} {noun}s"
+        return f"{part} of {whole} {noun}s"
     return f"both {noun}s" if whole == 2 else f"all {whole} {noun}s"
 
 
@@ -74,7 +74,7 @@ def spoken(key: str) -> str:
 
 def developer_name(developer: str | None, policy: str | None) -> str:
     name = developer or "The developer"
-    return f"{name} ({policy})" if policy else name
+    return name if policy in (None, "go_on") else f"{name} ({policy})"
 
 
 def group_name(group: Group) -> str:

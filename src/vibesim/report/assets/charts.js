@@ -3,8 +3,8 @@
 
 vibesim.chart = (() => {
   const {
-    colourOf, distinct, format, frame, inkOn, interval, measure, shadeOf, shorten, tickFormat, tipAt,
-    valueDomain, widest,
+    colourOf, distinct, format, frame, inkOn, interval, measure, seriesOrder, shadeOf, shorten, symbolOf,
+    tickFormat, tipAt, valueDomain, widest,
   } = vibesim.scales;
 
   // Moves labels apart until each has room, and keeps them in order.
@@ -53,6 +53,11 @@ vibesim.chart = (() => {
         x: "at", y: "value", stroke: colour(group[0]), strokeWidth: 2.2,
         strokeDasharray: dashed(group[0]) ? "5 4" : null,
       });
+    const dots = (group) =>
+      Plot.dot(group, {
+        x: "at", y: "value", r: ats.length > 15 ? 1.5 : 3, symbol: symbolOf(figure)(group[0]),
+        stroke: colour(group[0]), fill: dashed(group[0]) ? theme.paper : colour(group[0]),
+      });
     return frame(theme, {
       width, height, ...box,
       x: { type: "linear", domain: d3.extent(ats), inset: 8 },
@@ -65,12 +70,9 @@ vibesim.chart = (() => {
         }),
         shade,
         groups.map(line),
-        Plot.dot(known, {
-          x: "at", y: "value", r: ats.length > 15 ? 1.5 : 2.8, stroke: colour,
-          fill: (p) => (dashed(p) ? theme.paper : colour(p)),
-        }),
+        groups.map(dots),
         Plot.text(ends, {
-          x: ats.at(-1), y: endAt, text: (p) => (p.at === ats.at(-1) ? format(figure.value)(p.value) : null),
+          x: "at", y: endAt, text: (p) => format(figure.value)(p.value), stroke: theme.paper,
           fill: colour, fontWeight: 600, textAnchor: "start", dx: 9,
         }),
         tipAt(figure, theme, known, "at", "value"),
@@ -107,7 +109,9 @@ vibesim.chart = (() => {
         ? [0, d3.max(totals(), (row) => row[2]) || 1]
         : valueDomain(figure, figure.kind === "bars");
     const valueWidth = stacked ? 0 : widest(figure.points.map((p) => format(figure.value)(p.value))) + 18;
-    const spanWidth = stacked || width < 480 ? 0 : widest(figure.points.map((p) => interval(figure, p))) + 14;
+    // A dot with no line must not pass for a precise one.
+    const basis = (p) => (p.n === 1 ? "n = 1" : width < 480 ? "" : interval(figure, p));
+    const spanWidth = stacked || !figure.points.some(basis) ? 0 : widest(figure.points.map(basis)) + 14;
     const box = { marginTop: 0, marginBottom: 40, marginLeft: above ? 10 : nameWidth, marginRight: valueWidth + spanWidth + 12 };
     const inner = width - box.marginLeft - box.marginRight;
     const ticks = d3.ticks(...domain, Math.max(2, inner / 90));
@@ -153,7 +157,7 @@ vibesim.chart = (() => {
         stacked ? null : Plot.text(placed, {
           ...beside, dx: valueWidth + 6, text: (p) => format(figure.value)(p.value), fill: theme.ink, fontWeight: 600,
         }),
-        spanWidth ? Plot.text(placed, { ...beside, dx: box.marginRight, text: (p) => interval(figure, p) }) : null,
+        spanWidth ? Plot.text(placed, { ...beside, dx: box.marginRight, text: basis }) : null,
         tipAt(figure, theme, placed, (p) => (stacked ? (p.from + p.to) / 2 : p.value), "y"),
       ],
     });
@@ -235,6 +239,7 @@ vibesim.chart = (() => {
     const across = figure.at.domain ?? d3.nice(0, d3.max(figure.points, (p) => p.at) * 1.08 || 1, 5);
     const x = d3.scaleLinear(across, [box.marginLeft, width - box.marginRight]);
     const y = d3.scaleLinear(domain, [height - box.marginBottom, box.marginTop]);
+    const order = seriesOrder(figure);
     const names = placeNames(known, x, y, [width, height - box.marginBottom]);
     const hollow = (p) => figure.dashed.includes(p.series);
     return frame(theme, {
@@ -249,7 +254,8 @@ vibesim.chart = (() => {
         }),
         Plot.ruleX(known, { x: "at", y1: "low", y2: "high", stroke: colour, strokeWidth: 2, strokeOpacity: 0.25 }),
         Plot.link(names, { x1: "at", y1: "value", x2: "near", y2: "y", stroke: theme.soft, strokeWidth: 0.6 }),
-        Plot.dot(known, { x: "at", y: "value", r: 4.5, stroke: colour, fill: (p) => (hollow(p) ? theme.paper : colour(p)) }),
+        Plot.dot(known.filter(hollow), { x: "at", y: "value", r: 6.5, stroke: colour }),
+        Plot.dot(d3.sort(known.filter((p) => !hollow(p)), (p) => order.indexOf(p.series)), { x: "at", y: "value", r: 4.5, fill: colour }),
         Plot.text(names, { x: "x", y: "y", text: "text", textAnchor: "start", lineHeight: 1.08, fill: theme.ink, stroke: theme.paper }),
         tipAt(figure, theme, known, "at", "value"),
       ],

@@ -28,7 +28,7 @@ vibesim.conversation = (() => {
     element("div", { class: `speech ${kind}` }, element("h5", {}, who), element("div", {}, content));
 
   function change(round) {
-    const shown = round.reply.includes(round.answer?.trim());
+    const shown = round.reply !== "" && round.reply.includes(round.answer?.trim());
     const whole = round.answer != null && !shown && folded("The answer that was graded", code(round.answer), !round.reply && round.diff == null);
     if (round.diff == null) return whole;
     if (!round.diff) return [element("p", { class: "aside" }, "The answer did not change."), whole];
@@ -54,7 +54,7 @@ vibesim.conversation = (() => {
     // The tester may show more than reaches a user of this level, so the two are kept apart.
     return element("div", { class: "side" },
       element("h5", {}, "What the user saw"),
-      round.seen ? element("pre", { class: "seen", tabindex: 0 }, round.seen) : element("p", { class: "aside" }, "No test results are recorded as shown."),
+      round.seen ? element("div", { class: "seen", tabindex: 0 }, element("div", {}, prose(round.seen, true))) : element("p", { class: "aside" }, "No test results are recorded as shown."),
       round.feeling && element("p", { class: "feeling" }, round.feeling),
       results && folded("The public tests, as they ran", results),
     );

@@ -9,9 +9,11 @@
 
   function draw(figure, holder, width) {
     const theme = vibesim.theme();
-    const keys = layout.legend(figure, theme).map(({ name, colour, hollow }) =>
-      element("li", {}, element("i", { style: `border-color:${colour};background:${hollow ? "none" : colour}` }), name),
-    );
+    const keys = layout.legend(figure, theme).map(({ name, mark }) => {
+      const swatch = d3.create("svg").attr("viewBox", "-8 -8 16 16").attr("aria-hidden", true).node();
+      swatch.append(mark);
+      return element("li", {}, swatch, name);
+    });
     const limit = figure.whole ? Infinity : holder.closest(".beside") ? 2 : PANELS_AT_FIRST[figure.kind];
     const { columns, each, drawn, more } = layout.panels(figure, width, theme, limit);
     const panels = drawn.map(({ name, svg }) => {

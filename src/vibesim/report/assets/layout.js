@@ -2,7 +2,7 @@
 "use strict";
 
 vibesim.layout = (() => {
-  const { colourOf, distinct, format, shadeOf } = vibesim.scales;
+  const { colourOf, distinct, format, seriesOrder, shadeOf, symbolOf } = vibesim.scales;
   const GAP = 22;
   const NARROWEST = { lines: 230, scatter: 440, dots: 460, bars: 460, stack: 460, heat: 460, grid: Infinity };
 
@@ -17,17 +17,24 @@ vibesim.layout = (() => {
     return { columns, each, drawn, more: all.length - groups.length };
   }
 
+  function key(name, colour, symbol, hollow = false) {
+    const mark = d3.create("svg:path").attr("d", d3.symbol(symbol, 56)())
+      .attr("fill", hollow ? "none" : colour).attr("stroke", colour).attr("stroke-width", 1.5);
+    return { name, mark: mark.node() };
+  }
+
   function legend(figure, theme) {
     if (figure.kind === "heat") return [];
     if (figure.kind === "grid") {
       const values = figure.points.some((p) => p.value > 0 && p.value < 1) ? [1, 0.5, 0] : [1, 0];
       const name = (value) => (values.length > 2 ? format(figure.value)(value) : value ? "Right" : "Wrong");
-      return values.map((value) => ({ name: name(value), colour: shadeOf(figure, theme)({ value }) }));
+      return values.map((value) => key(name(value), shadeOf(figure, theme)({ value }), d3.symbolSquare));
     }
     const present = distinct(figure.points, "series").filter(Boolean);
-    const names = [...new Set([...figure.colours, ...present])].filter((name) => present.includes(name));
+    const names = seriesOrder(figure).filter((name) => present.includes(name));
     const colour = colourOf(figure, theme);
-    return names.map((name) => ({ name, colour: colour({ series: name }), hollow: figure.dashed.includes(name) }));
+    const symbol = symbolOf(figure);
+    return names.map((series) => key(series, colour({ series }), symbol({ series }), figure.dashed.includes(series)));
   }
 
   return { GAP, legend, panels };

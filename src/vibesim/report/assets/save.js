@@ -31,13 +31,13 @@ vibesim.save = (() => {
     }
     for (const line of wrap(figure.note, 12, 400)) write(line, 0, (y += 17) - 2, theme.soft);
     let x = Infinity;
-    for (const { name, colour, hollow } of legend(figure, theme)) {
+    for (const { name, mark } of legend(figure, theme)) {
       if (x + measure(name) + 16 > WIDTH) [x, y] = [0, y + 22];
-      page.append("circle").attr("cx", x + 5).attr("cy", y - 4).attr("r", 4.5)
-        .attr("fill", hollow ? theme.paper : colour).attr("stroke", colour).attr("stroke-width", 1.5);
+      page.append(() => mark).attr("transform", `translate(${x + 5},${y - 4})`);
       write(name, x + 16, y, theme.ink);
       x += measure(name) + 34;
     }
+    if (["lines", "scatter"].includes(figure.kind)) write(`↑ ${figure.value.label}`, 0, (y += 22), theme.soft);
     const { columns, each, drawn } = panels(figure, WIDTH, theme);
     for (const row of d3.groups(drawn, (_, i) => Math.floor(i / columns)).map(([, found]) => found)) {
       y += row[0].name ? 32 : 12;

@@ -56,8 +56,19 @@ vibesim.scales = (() => {
     return d3.nice(fromZero && low === 0 ? 0 : low - pad, high + pad, 4);
   }
 
+  const seriesOrder = (figure) => [...new Set([...figure.colours, ...distinct(figure.points, "series")])];
+
+  // Where several lines cross, colour alone is not enough, least of all in print.
+  function symbolOf(figure) {
+    const order = seriesOrder(figure);
+    const symbols = [d3.symbolCircle, d3.symbolSquare, d3.symbolTriangle, d3.symbolDiamond, d3.symbolCross, d3.symbolStar];
+    const present = order.filter((name) => figure.points.some((p) => p.series === name));
+    const varied = figure.kind === "lines" && !figure.gap;
+    return (p) => symbols[varied ? present.indexOf(p.series) % symbols.length : 0];
+  }
+
   function colourOf(figure, theme) {
-    const order = [...new Set([...figure.colours, ...distinct(figure.points, "series")])];
+    const order = seriesOrder(figure);
     const palette = theme[figure.palette];
     return (p) => palette[order.indexOf(p.series) % palette.length];
   }
@@ -80,7 +91,7 @@ vibesim.scales = (() => {
     Plot.tip(data, Plot.pointer({ x, y, title: describe(figure), fill: theme.paper, stroke: theme.soft, lineWidth: 32 }));
 
   return {
-    FONT, colourOf, distinct, format, frame, inkOn, interval, measure, shadeOf, shorten, tickFormat, tipAt,
-    valueDomain, widest,
+    FONT, colourOf, distinct, format, frame, inkOn, interval, measure, seriesOrder, shadeOf, shorten,
+    symbolOf, tickFormat, tipAt, valueDomain, widest,
   };
 })();

@@ -24,29 +24,37 @@ _MOST_DRAWN = 16
 
 
 def findings(report: Report) -> list[Finding]:
-    people = {_pair(c): _finding(c, "people") for c in _with_people(report)}
-    fresh = {_pair(c): _finding(c, "arms", "At equal cost, ") for c in _clearest(report.equal_cost)}
-    wins = sum(
-        c.difference.significant and (c.difference.value or 0) > 0 for c in report.equal_cost
-    )
+    people, fresh = _with_people(report), report.equal_cost
+    differing = sum(c.difference.significant for c in people)
+    wins = sum(c.difference.significant and (c.difference.value or 0) > 0 for c in fresh)
     found = [
-        *in_brief(people, "Chains that a person led are set beside simulated ones."),
-        *in_brief(fresh, f"At equal cost, {wins} of {len(fresh)} arms clearly beat fresh samples."),
+        *_together(
+            people,
+            f"Human-led and simulated chains clearly differ in {differing} of {len(people)} pairs.",
+            "people",
+        ),
+        *_together(
+            fresh,
+            f"At equal cost, {wins or 'none'} of {len(fresh)} arms clearly beat fresh samples.",
+            "arms",
+            "At equal cost, ",
+        ),
     ]
-    # Where levels or people already tell the arms apart, this would say the same again.
-    if not people and not fresh and not report.level_effects and report.comparisons:
-        clear = [c for c in _clearest(report.comparisons) if c.difference.significant]
-        pairs = len(report.comparisons)
-        shown = clear or (report.comparisons if pairs == 1 else [])
-        found += in_brief(
-            {_pair(c): _finding(c, "arms") for c in shown},
-            f"{len(clear)} of {pairs} pairs of arms clearly differ.",
-        )
+    pairs = report.comparisons
+    seats = {(arm.developer, arm.policy) for arm in report.measured}
+    # Where people or levels alone tell the arms apart, this would say the same again.
+    if not found and not (report.level_effects and len(seats) == 1):
+        clear = [c for c in pairs if c.difference.significant]
+        together = f"Of {len(pairs)} pairs of arms, {len(clear)} clearly differ."
+        found += _together(pairs if len(pairs) == 1 else clear, together, "arms")
     return found
 
 
-def _pair(comparison: Comparison) -> str:
-    return f"{comparison.first} and {comparison.second}"
+def _together(
+    comparisons: Sequence[Comparison], text: str, section: str, opening: str = ""
+) -> list[Finding]:
+    each = {str(n): _finding(c, section, opening) for n, c in enumerate(_clearest(comparisons))}
+    return in_brief(each, text, named=True)
 
 
 def _clearest(comparisons: Sequence[Comparison]) -> list[Comparison]:

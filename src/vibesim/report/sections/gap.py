@@ -36,7 +36,8 @@ def findings(report: Report) -> list[Finding]:
     )
     found = []
     if gaps:
-        extent = between(*(drop(group.final_gap.value) for group in (gaps[-1], gaps[0])))
+        ends = (drop(group.final_gap.value).removesuffix(".0") for group in (gaps[-1], gaps[0]))
+        extent = between(*ends)
         found += in_brief(
             {group_name(group): _gap(group) for group in gaps},
             f"At the end, the public tests overstate accuracy by {extent} points.",

@@ -34,16 +34,18 @@ def findings(report: Report) -> list[Finding]:
     gains = {_name(e): _gain(e, e.extra_gain) for e in effects if e.extra_gain}
     hurt = [_name(e) for e in effects if _above_zero(e.loss)]
     helped = [_name(e) for e in effects if _above_zero(e.extra_gain)]
+    noun = "set-up" if any(e.policy for e in effects) else "developer"
     return [
         *in_brief(
             {name: losses[name] for name in [*hurt, *losses]},
-            "Non-coders end clearly worse off than experts with "
-            f"{some_of(len(hurt), len(losses), 'developer')}.",
+            f"Non-coders end worse off than experts with {some_of(len(hurt), len(losses), noun)}."
+            if hurt
+            else f"No {noun} is shown to serve non-coders worse than experts.",
         ),
         *in_brief(
             {name: gains[name] for name in helped},
             "Feedback from experts is worth more than that from non-coders to "
-            f"{some_of(len(helped), len(gains), 'developer')}.",
+            f"{some_of(len(helped), len(gains), noun)}.",
         ),
     ]
 
@@ -135,7 +137,7 @@ def _by_level(report: Report) -> Figure:
         [point(f"Level {group.level}", group.final, group_name(group)) for group in groups],
         Axis("User"),
         ACCURACY,
-        "Each with its 95% interval and its number of tasks.",
+        "Each with its 95% interval, where there is room.",
         series="Developer",
         half=len({group.level for group in groups}) <= 3,
     )

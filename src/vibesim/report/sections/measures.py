@@ -15,6 +15,8 @@ _MEANINGS = {
     "rating": "The user's rating of the answer, from 1 to 10",
     "progress": "Share of the hidden checks or constraints met",
     **METRICS,
+    "similarity_previous": "By text, where 100% means unchanged",
+    "similarity_first": "By text, where 100% means unchanged",
 }
 _TITLES = {
     "asked": "All that was asked",

@@ -77,12 +77,16 @@ class Layout:
         return len({panel for _, panel in self.places.values()})
 
 
-def in_brief(each: Mapping[str, Finding], together: str) -> list[Finding]:
-    """One finding as it is; several as one sentence, over a line of figures for each."""
+def in_brief(each: Mapping[str, Finding], together: str, *, named: bool = False) -> list[Finding]:
+    """One finding as it is; several as one sentence, over a line of figures for each.
+
+    `named` says that each detail tells what it is about.
+    """
     if len(each) <= 1:
         return list(each.values())
     details = [
-        f"{name}: {found.detail[0].lower()}{found.detail[1:]}" for name, found in each.items()
+        found.detail if named else f"{name}: {found.detail[0].lower()}{found.detail[1:]}"
+        for name, found in each.items()
     ]
     if len(details) > _MOST_DETAILS:
         details[_MOST_DETAILS - 1 :] = [f"And {len(details) - _MOST_DETAILS + 1} more."]

@@ -23,7 +23,7 @@ _TOGETHER: dict[TrendVerdict, str] = {
     "declining": "Accuracy declines in",
     "improving": "Accuracy improves with more rounds in",
     "rise_then_plateau": "Accuracy improves and then levels off in",
-    "no_clear_trend": "There is no clear trend in",
+    "no_clear_trend": "Accuracy shows no clear trend in",
 }
 
 
@@ -33,7 +33,10 @@ def findings(report: Report) -> list[Finding]:
     found = in_brief(once, f"With one round there is no trend, in {len(once)} arms.")
     for verdict, opening in _TOGETHER.items():
         each = {a.name: _verdict(a) for a in arms if a.rounds > 1 and a.verdict == verdict}
-        found += in_brief(each, f"{opening} {some_of(len(each), len(arms), 'arm')}.")
+        which = some_of(len(each), len(arms), "arm")
+        if verdict == "no_clear_trend" and len(each) == len(arms):
+            which = "either arm" if len(arms) == 2 else f"any of the {len(arms)} arms"
+        found += in_brief(each, f"{opening} {which}.")
     return found
 
 
@@ -54,7 +57,10 @@ def _verdict(arm: Arm) -> Finding:
         text = f"improves, {ends}"
     elif arm.verdict == "rise_then_plateau":
         text = f"improves from {at(1)} to {at(trend.plateau_from)}, then levels off"
-        detail += f" After round {trend.plateau_from}: {change(trend.later_gain)}."
+        detail = (
+            f"Change by round {arm.rounds}: {change(trend.change)}. "
+            f"Of that, after round {trend.plateau_from}: {change(trend.later_gain)}."
+        )
     elif arm.verdict == "no_clear_trend":
         text = f"shows no clear trend: {at(1)}, {at(arm.rounds)}"
         if trend.detectable is not None:
@@ -150,6 +156,6 @@ def _verdicts(arms: Sequence[Arm]) -> Table:
         [row(arm) for arm in arms],
         "Changes are in points, over their 95% intervals. A verdict has 5% false alarms in each "
         "arm. The drop is from a peak chosen on other tasks. With no clear trend, “could find” is "
-        "the change that this study would find 4 times in 5.",
+        "a change that this study would find at least 4 times in 5.",
         text_columns=2,
     )
