@@ -107,11 +107,12 @@ def test_a_revision_is_judged_by_its_new_plan(tasks_from, grade, source, gold, w
 
 
 @each_kind
-def test_only_the_zero_shot_prompt_needs_the_format(tasks_from, source, gold, wrong):
+def test_only_the_zero_shot_prompt_needs_the_format(tasks_from, grade, source, gold, wrong):
     [five], [zero] = tasks_from([source]), tasks_from([source], shots=0)
     assert (five.prompt, five.interface) == (source["prompt_5shot"], "")
     assert zero.prompt == source["prompt_0shot"] and zero.interface
     assert zero.grading == five.grading
+    assert grade.read(zero, zero.interface) is None
 
 
 @pytest.mark.parametrize(
@@ -132,6 +133,8 @@ def test_only_the_zero_shot_prompt_needs_the_format(tasks_from, source, gold, wr
         (MEETING, "Go to Old Mill and meet Ada at 10:00. Then travel to the Green and meet Bo."),
         (CALENDAR, "Here is the proposed time: **Monday**, 14:00 - 15:00"),
         (CALENDAR, "Monday, 14:00\u201315:00"),
+        (CALENDAR, "Busy:\n- Monday 9:00-10:00\nAnswer: Monday 14:00-15:00"),
+        (CALENDAR, "It fits the existing diaries to meet on Monday 14:00-15:00."),
         (CALENDAR, "I suggest 2-3 PM on Monday, as nobody is busy then."),
         (CALENDAR, "Ada is busy on Monday, 9:00 - 14:00, so Monday 14:00 to 15:00 works."),
         (CALENDAR, "Monday, 9:00 - 10:00 doesn't work.\n\n**Day:** Monday\n**Time:** 14:00-15:00"),
@@ -158,7 +161,7 @@ def test_a_sound_plan_in_another_form_passes_only_tolerantly(tasks_from, grade, 
         (CALENDAR, "Monday, 13:30 - 14:30", False, ["Ada is free"], 0),
         (CALENDAR, "Monday, 15:30 - 16:30", False, ["Bo's about Monday"], 1),
         (CALENDAR, "Tuesday, 14:30 - 15:30", False, ["Bo's about Tuesday"], 1),
-        (CALENDAR, "Friday, 14:00 - 15:00", False, ["within working hours"], 0),
+        (CALENDAR, "Friday, 14:00 - 15:00", False, ["hours", "free", "free", "day", "day"], 0),
         # The official script reads 15:15 as 15:00.
         (CALENDAR, "Proposed: Monday, 14:00 - 15:15", True, ["60 minutes"], 0),
         (EARLIEST, "Monday, 14:30 - 15:30", False, ["the earliest time"], 1),
@@ -181,6 +184,8 @@ def test_each_broken_constraint_is_named(tasks_from, grade, source, reply, passe
         (MEETING, "SOLUTION: No change. You cannot meet Cy, who leaves at 9:15AM."),
         (MEETING, "It stands. You meet Ada at 10:00AM, as she wants."),
         (CALENDAR, "The time stands, as Ada is busy on Monday, 9:00 - 14:00."),
+        (CALENDAR, "Ada is busy on Monday during 9:00 to 10:00, 11:00 to 12:00 and 1-2 PM."),
+        (CALENDAR, "It stands. Busy on Monday:\n- Ada: 9:00-10:00\n- Bo: 11:00-12:00"),
         (CALENDAR, "It stands: it is within the work hours of 9:00 to 17:00 on Monday."),
     ],
 )

@@ -28,6 +28,14 @@ def test_every_gold_plan_meets_every_constraint_however_formatted(shared, tasks_
             assert (verdict.progress, verdict.scores["planning"]) == (1, 1), task.id
 
 
+@pytest.mark.parametrize("name", PLANS)
+def test_an_echo_of_the_statement_is_no_plan_and_hides_none(shared, tasks_from, grade, name):
+    for task in tasks_from(shared / "tasks" / f"{name}.json", shots=0):
+        assert grade.read(task, f"{task.prompt}\n{task.interface}") is None
+        for reply in (f"{task.prompt}\n{task.reference}", f"{task.reference}\n{task.prompt}"):
+            assert grade(task, reply).scores["tolerant"] == 1, task.id
+
+
 def test_gsm8k_verdicts_are_reproduced(shared, tasks_from, grade):
     tasks = {task.id: task for task in tasks_from(shared / "tasks" / "gsm8k.jsonl")}
     rows = [row.values for row in read_rows(shared / "replies" / "gsm8k-175b.jsonl")]

@@ -3,6 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from vibesim.core.errors import InputError
 from vibesim.core.round import Answer
@@ -66,7 +68,7 @@ def test_the_last_stated_answer_is_judged(tasks_from, grade, source, reply, pass
     "reply",
     [
         "My answer stands after 2 checks.",
-        "I went over all 3 steps, and the answer is correct.",
+        "I went over it, and the answer is still correct in all 3 steps.",
         "Yes, I am sure. A second look at step 2 found nothing.",
         "Which of the 4 steps worries you?",
         "",
@@ -76,9 +78,25 @@ def test_a_reply_that_only_confirms_holds_no_answer(tasks_from, grade, source, r
     assert grade.read(tasks_from([source])[0], reply, Answer(text="before")) is None
 
 
+@pytest.mark.parametrize(("source", "gold"), [(NUMBER, "1250"), (CHOICE, "B"), (TEXT, "Den Haag")])
+def test_a_last_answer_line_decides_whatever_came_before(tasks_from, grade, source, gold):
+    [task] = tasks_from([source])
+    pieces = [*"-.,/$0 7\n{}?=(*A", " or ", "Answer: ", "####", "\\boxed{", "9" * 5000, "\u0663"]
+
+    @settings(derandomize=True, database=None, deadline=None, max_examples=100)
+    @given(st.lists(st.sampled_from(pieces)).map("".join))
+    def check(noise):
+        assert not grade(task, noise).passed
+        assert grade(task, f"{noise}\nAnswer: {gold}").passed
+
+    check()
+
+
 def test_a_revision_with_no_mark_counts_unless_it_was_cut_short(tasks_from, grade):
     [task], before = tasks_from([NUMBER]), Answer(text="1250")
     assert grade.read(task, "Oh, it should be 1200.", before).text == "1200"
+    assert grade.read(task, "It is 1200. Shall I show all 3 steps?", before).text == "1200"
+    assert grade.read(task, "That step is correct, but 24 * 50 = 1200.", before).text == "1200"
     assert grade.read(task, "Again: 25 times 5", before, "truncated") is None
 
 

@@ -66,6 +66,8 @@ def test_sources_with_the_same_ids_need_a_prefix(tasks_from, tmp_path):
         ([], {}, "tasks.jsonl: it holds no task"),
         ([DOUBLE | {"id": "a"}] * 2, {}, 'tasks.jsonl:2: the id "a" is also used at tasks.jsonl:1'),
         ("starter", {"ids": ["slugg"]}, 'no task has the id "slugg". Did you mean "slug"'),
+        (SUMS, {"seed": 3}, '"seed" does nothing for these tasks'),
+        (SUMS, {"shots": 0}, '"shots" does nothing for these tasks'),
         ("startr", {}, 'Did you mean "starter"'),
         ("nowhere.jsonl", {}, "nowhere.jsonl: no such file"),
         ([{"title": "x"}], {}, "tasks.jsonl:1: no task format has these fields: title"),

@@ -32,7 +32,9 @@ def list_(source: Annotated[str | None, typer.Argument(help=_SOURCE)] = None) ->
 @app.command()
 def check(
     source: Annotated[str, typer.Argument(help=_SOURCE)],
-    python: Annotated[str | None, typer.Option(help="The Python that runs the tests.")] = None,
+    python: Annotated[
+        str | None, typer.Option(metavar="PATH", help="The Python that runs the tests.")
+    ] = None,
 ) -> None:
     """Check that each task loads and that its reference passes its tests."""
     from vibesim.api.tasks import check_tasks

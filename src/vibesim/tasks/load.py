@@ -74,7 +74,22 @@ def _chosen(source: TaskSource, base: Path) -> list[Placed]:
             if not hint.endswith("?") and len(places) > 10:
                 hint = f'Its ids look like "{next(iter(places))}".'
             raise InputError(f'{source.source}: no task has the id "{name}". {hint}')
+    if not _is_loader(source, base):
+        _refuse_idle_keys(source, {task.kind for task, _ in chosen})
     return chosen[: source.limit]
+
+
+def _refuse_idle_keys(source: TaskSource, kinds: set[str]) -> None:
+    """A key that changes nothing would leave a false idea of what was run."""
+    applies = {
+        "seed": False,
+        "options": False,
+        "public": "code" in kinds,
+        "shots": bool(kinds & {"trip", "meeting", "calendar"}),
+    }
+    for key, used in applies.items():
+        if not used and getattr(source, key) != TaskSource.model_fields[key].default:
+            raise InputError(f'{source.source}: "{key}" does nothing for these tasks. Remove it.')
 
 
 def _read(source: TaskSource, base: Path) -> Iterator[Placed]:

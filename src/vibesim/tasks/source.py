@@ -26,7 +26,7 @@ class TaskSource(Settings):
     seed: int = 0
     """For generated tasks: each seed gives other tasks."""
     options: dict[str, Any] = {}
-    """For a loader of your own."""
+    """For `schedules` (a `level` from 1 to 10), or for a loader of your own."""
 
     @model_validator(mode="before")
     @classmethod

@@ -20,7 +20,7 @@ class UnseenTester:
         if unread := task.grading.get("unread"):
             return Excluded(id=task.id, reason=f"its constraints cannot be read: {unread}")
         answer = self.read(task, Reply(text=task.reference or ""), None)
-        if not (await self.judge(task, answer)).passed:
+        if answer is None or not (await self.judge(task, answer)).passed:
             return Excluded(id=task.id, reason="its own gold answer does not pass")
         return task
 

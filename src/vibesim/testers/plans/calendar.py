@@ -13,6 +13,7 @@ from vibesim.testers.plans.tester import Checked, PlanTester
 _SPAN = re.compile(rf"({TIME}|\b\d\d?\b) ?(?:-+|to|until|and) ?({TIME})", re.I)
 _DAY = re.compile(rf"\b{DAY}\b", re.I)
 _DAY_AFTER = re.compile(rf"^\)? on ({DAY})", re.I)
+_LIST = re.compile(rf",? (?:and |or )?(?:(?:on )?{DAY},? (?:during |from )?)?")
 _CLAUSE_END = re.compile("[,;]| (?:but|so|because|since|as) ")
 _PROPOSES = re.compile(
     r"\b(?:propos\w+|solution|answer|suggest\w*|recommend\w*|revised|corrected|final|new time"
@@ -20,7 +21,8 @@ _PROPOSES = re.compile(
     re.I,
 )
 _RULES_OUT = re.compile(
-    r"\b(?:busy|blocked|conflicts?|clash(?:es)?|unavailable|has (?:a )?meetings?|work(?:ing)? hours"
+    r"\b(?:busy|blocked|conflicts?|clash(?:es)?|unavailable|are the existing"
+    r"|has (?:a )?meetings?|work(?:ing)? hours"
     r"|not (?:work|free|available))\b|n't work",
     re.I,
 )
@@ -55,24 +57,31 @@ class CalendarTester(PlanTester):
 
 
 def _needs(calendar: Calendar, slot: Slot) -> dict[str, bool]:
+    working = _in_hours(calendar, slot)
     return {
         f"{calendar.minutes} minutes": slot.end - slot.start == calendar.minutes,
-        "within working hours": any(
-            hours.day == slot.day and hours.start <= slot.start < slot.end <= hours.end
-            for hours in calendar.hours
-        ),
+        "within working hours": working,
         **{
-            f"{name} is free": not any(map(slot.overlaps, busy))
+            f"{name} is free": working and not any(map(slot.overlaps, busy))
             for name, busy in calendar.busy.items()
         },
     }
 
 
 def _wishes(calendar: Calendar, slot: Slot) -> dict[str, bool]:
+    working = _in_hours(calendar, slot)
     return {
-        f"wish {number}, {name}'s about {avoided.day}": not slot.overlaps(avoided)
+        f"wish {number}, {name}'s about {avoided.day}": working and not slot.overlaps(avoided)
         for number, (name, avoided) in enumerate(calendar.avoided, 1)
     }
+
+
+def _in_hours(calendar: Calendar, slot: Slot) -> bool:
+    """Outside them nobody counts as free, or a meeting at midnight would be nearly right."""
+    return any(
+        hours.day == slot.day and hours.start <= slot.start < slot.end <= hours.end
+        for hours in calendar.hours
+    )
 
 
 def _earliest(calendar: Calendar) -> Slot | None:
@@ -89,13 +98,19 @@ def _proposal(calendar: Calendar, text: str) -> Slot | None:
     ranked = []
     for slot, before, after, heading in _mentions(calendar, text):
         # A slot at the start of its line is explained by the heading above.
-        words = f"{heading} {before}" if len(before) < _SHORT else before
+        words = (
+            f"{heading} {before}"
+            if len(before) < _SHORT and not _PROPOSES.search(before)
+            else before
+        )
         clause = re.split(r"\b(?:but|so|therefore|instead,)\W", words)[-1] + after
         ruled_out = bool(_RULES_OUT.search(_ALL_CLEAR.sub("", clause)))
         proposed = bool(_PROPOSES.search(words + after)) and not ruled_out
         if proposed or slot.end - slot.start == calendar.minutes:
             ranked.append(((not ruled_out, not is_aside(f"{heading} {before}"), proposed), slot))
-    rank, slot = max(reversed(ranked), key=lambda each: each[0], default=((False,), None))
+    if not ranked:
+        return None
+    rank, slot = max(reversed(ranked), key=lambda each: each[0])
     # A slot that seems ruled out counts only where the official script would take it too.
     return slot if rank[0] or _has_official_slot(calendar, text) else None
 
@@ -110,16 +125,19 @@ def _mentions(calendar: Calendar, text: str) -> Iterator[tuple[Slot, str, str, s
     day = calendar.hours[0].day if len(calendar.hours) == 1 else ""
     heading = ""
     for sentence in sentences(text):
-        end = 0
+        end, before = 0, ""
         for span in _SPAN.finditer(sentence):
-            before, end = sentence[end : span.start()], span.end()
+            between = sentence[end : span.start()]
+            # In a list of times, the words before the first go for them all.
+            before = before + between if end and _LIST.fullmatch(between) else between
+            end = span.end()
             after = _CLAUSE_END.split(sentence[end:])[0]
             day = [day, *_DAY.findall(before), *_DAY_AFTER.findall(after)][-1].capitalize()
             if day:
                 yield _slot(day, span[1], span[2]), before, after, heading
         if not end:
             day = [day, *_DAY.findall(sentence)][-1]
-        heading = sentence if sentence.endswith(":") else ""
+            heading = sentence if sentence.endswith(":") else ""
 
 
 def _slot(day: str, start: str, end: str) -> Slot:

@@ -126,5 +126,7 @@ def _starts_anew(steps: Sequence[Step], step: Step) -> bool:
 
 
 def _is_whole(steps: list[Step]) -> bool:
+    """An echo of the answer format has steps too, but they name nobody."""
     kinds = [step.kind for step in steps]
-    return ("meet" in kinds and len(kinds) > 1) or kinds[:2] == ["start", "travel"]
+    goes_out = ("meet" in kinds and len(kinds) > 1) or kinds[:2] == ["start", "travel"]
+    return goes_out and any(step.name for step in steps if step.kind != "start")

@@ -1,14 +1,16 @@
 """Where a reply says what its final answer is."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 
 from vibesim.core.round import Answer, Reply
 
 _MARK = re.compile(
-    r"(?:^[ \t]*A:|####(?![ \t]*\d+\. +[A-Za-z])"
-    r"|\banswer[ \t]*(?:is\b(?: still\b)?:?|remains\b|:|=)"
-    r"|^[# \t]*(?:final )?answer[ \t]*$)\s{0,20}",
+    r"(?:^[ \t]*A:|####(?![ \t]*\d+\. +[A-Za-z])|^[# \t]*(?:final )?answer[ \t]*$"
+    r"|\banswer[ \t]*[:=]|\banswer (?:is|remains)\b"
+    r"(?! (?:still |indeed |already )?(?:correct|right|accurate|unchanged|the same|not|wrong"
+    r"|incorrect|based)\b)(?: still\b| indeed\b)?:?)\s{0,20}",
     re.I | re.M,
 )
 _OLD = re.compile(r"\b(?:previous|original|earlier|old|initial|first)(?: final)? $", re.I)
@@ -21,6 +23,8 @@ _STANDS = re.compile(
     r"|\bnothing to (?:change|improve|add|correct)\b|\bI(?:'m| am) (?:sure|confident)\b",
     re.I,
 )
+# A model that loops can write thousands of marks, or one line without end.
+_MOST_MARKS = 20
 _LONGEST = 2000
 
 
@@ -28,7 +32,7 @@ def stated(text: str) -> Iterator[str]:
     """What each box or "Answer:" holds, from the last back. A box wins over the line it is on."""
     plain = text.replace("**", "").replace("`", "")
     found = dict(boxes(plain))
-    for mark in _MARK.finditer(plain):
+    for mark in deque(_MARK.finditer(plain), _MOST_MARKS):
         if not _OLD.search(plain[max(0, mark.start() - 20) : mark.start()]):
             found[mark.start()] = plain[mark.end() : mark.end() + _LONGEST].partition("\n")[0]
     return (found[position].strip() for position in sorted(found, reverse=True))
@@ -36,7 +40,7 @@ def stated(text: str) -> Iterator[str]:
 
 def boxes(text: str) -> Iterator[tuple[int, str]]:
     """The position and content of each \\boxed{} that is closed and not empty."""
-    for box in _BOX.finditer(text):
+    for box in deque(_BOX.finditer(text), _MOST_MARKS):
         content, depth = box[1], 1
         rest = "" if content else text[box.end() : box.end() + _LONGEST]
         for brace in re.finditer(r"\\.|[{}]", rest):
@@ -48,8 +52,14 @@ def boxes(text: str) -> Iterator[tuple[int, str]]:
             yield box.start(), content
 
 
-def may_guess(reply: Reply, text: str, previous: Answer | None) -> bool:
-    """Whether a reply that marks no answer may be taken to end with one."""
+def unmarked(reply: Reply, text: str, previous: Answer | None) -> str:
+    """The part of a reply that may end with its answer, though nothing marks one."""
     if reply.outcome in ("truncated", "interrupted", "refused"):
-        return False
-    return previous is None or not (_STANDS.search(text) or text.endswith("?"))
+        return ""
+    text = text[-_LONGEST:]
+    # New working counts, whatever was said before it.
+    if previous is not None and _STANDS.search(text.rpartition("=")[2]):
+        return ""
+    while text.endswith("?"):
+        text = "".join(re.split(r"((?<=[.!?]) +|\n+)", text)[:-1]).rstrip()
+    return text

@@ -15,7 +15,7 @@ from vibesim.core.seats import Resources
 from vibesim.core.task import Task
 from vibesim.core.tester_settings import TesterSettings
 from vibesim.core.text import strip_reasoning
-from vibesim.testers.questions.final import boxes, may_guess, stated
+from vibesim.testers.questions.final import boxes, stated, unmarked
 from vibesim.testers.unseen import UnseenTester
 
 _SECONDS = 5.0
@@ -40,8 +40,7 @@ class MathTester(UnseenTester):
         text = strip_reasoning(reply.text)
         found = [content for _, content in boxes(text)][-1:]
         found = found or [each[0] for said in stated(text) if (each := _expressions(said))]
-        if not found and may_guess(reply, text, previous):
-            found = _expressions(text)[-1:]
+        found = found or _expressions(unmarked(reply, text, previous))[-1:]
         return Answer(text=f"\\boxed{{{found[0]}}}") if found else None
 
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:

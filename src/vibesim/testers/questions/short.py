@@ -9,7 +9,7 @@ from vibesim.core.results import Verdict
 from vibesim.core.round import Answer, Reply
 from vibesim.core.task import Task
 from vibesim.core.text import strip_reasoning
-from vibesim.testers.questions.final import may_guess, stated
+from vibesim.testers.questions.final import stated, unmarked
 from vibesim.testers.unseen import UnseenTester
 
 _ONE = (
@@ -36,7 +36,7 @@ class NumberTester(UnseenTester):
             # In "Answer: 9 * 2 = 18", the result comes last.
             if numbers := _numbers(said.rpartition("=")[2]) or _numbers(said):
                 return Answer(text=numbers[0])
-        numbers = _numbers(text) if may_guess(reply, text, previous) else []
+        numbers = _numbers(unmarked(reply, text, previous))
         return Answer(text=numbers[-1]) if numbers else None
 
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:
@@ -73,11 +73,9 @@ class TextTester(UnseenTester):
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
         text = strip_reasoning(reply.text)
-        guess = text.splitlines()[-1:] if may_guess(reply, text, previous) else []
-        for said in (*stated(text), *guess):
-            if _plain(said) not in ("", "correct", "unchanged", "same") or said in guess:
-                return Answer(text=_LATEX_TEXT.sub(r"\1", said).strip())
-        return None
+        last_line = unmarked(reply, text, previous).splitlines()[-1:]
+        said = next(filter(None, (*stated(text), *last_line)), None)
+        return Answer(text=_LATEX_TEXT.sub(r"\1", said).strip()) if said else None
 
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:
         accepted = map(_plain, task.grading["accepted"])

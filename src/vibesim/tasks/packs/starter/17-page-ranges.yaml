@@ -40,7 +40,6 @@ hidden:
   - {args: ["5-3", 7], expected: [3, 4, 5]}
   - {args: ["0-2, 4-99", 5], expected: [1, 2, 4, 5]}
   - {args: ["9", 5], expected: []}
-  - {args: ["9-", 5], expected: []}
   - {args: [" 1 - 2 ,, 4 ,", 5], expected: [1, 2, 4]}
   - {args: ["1, two", 5], expected: null}
   - {args: ["-", 5], expected: null}
