@@ -78,7 +78,7 @@ SAME = {
     "array": json.dumps(CLEAN),
     "indented array": json.dumps(CLEAN, indent=2),
     "indented objects": "\n".join(json.dumps(row, indent=2) for row in CLEAN),
-    "object of objects": json.dumps({"x": CLEAN[0], "y": CLEAN[1]}, indent=1),
+    "object of objects": json.dumps({"x": CLEAN[0], "reply": CLEAN[1]}, indent=1),
     "array under a key": json.dumps({"rows": CLEAN}),
     "key case": JSONL.replace("task_id", "taskId").replace("passed", "Passed"),
     "ids as numbers": JSONL.replace('"7"', "7.0"),
@@ -158,6 +158,11 @@ def test_what_is_in_doubt_is_refused_with_its_line_and_cause(form):
         typed(save(content))
 
 
+def test_a_row_that_mentions_many_fields_is_not_taken_for_the_header():
+    path = save('task_id,reply\na,"Columns:\ntask_id,round,passed,reply\n"\nb,x\n')
+    assert [row.text("task_id") for row in read_rows(path, fields=FIELDS)] == ["a", "b"]
+
+
 def test_a_missing_file_names_its_near_neighbour():
     save(JSONL, "replies.jsonl")
     with pytest.raises(InputError, match=r'no such file\. Did you mean "replies\.jsonl"'):
@@ -179,7 +184,7 @@ def test_each_row_knows_its_place():
         return [(row.place, row.key) for row in read_rows(save(content), fields=FIELDS)]
 
     assert places("\n" + JSONL) == [("rows:2", None), ("rows:3", None)]
-    assert places(SAME["object of objects"]) == [("rows:2", "x"), ("rows:8", "y")]
+    assert places(SAME["object of objects"]) == [("rows:2", "x"), ("rows:8", "reply")]
     assert places(SAME["array"]) == [("rows:1", None), ("rows:1 (row 2)", None)]
     assert places(SAME["title rows"]) == [("rows:5", None), ("rows:8", None)]
     assert places(" \n\n") == []

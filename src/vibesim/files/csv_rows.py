@@ -42,15 +42,15 @@ def csv_rows(lines: Iterable[tuple[int, str]], path: Path, known: Collection[str
 def _find_header(
     start: list[tuple[int, str]], path: Path, known: Collection[str]
 ) -> tuple[int, str]:
-    """The first line that names the most known fields, and the delimiter under which it does."""
+    """The first line that names two known fields, or else one, and its delimiter."""
     best, found = 0, None
     for index, (_, line) in enumerate(start):
         for delimiter in DELIMITERS:
-            names = {fold(cell.strip().strip('"')) for cell in line[:100_000].split(delimiter)}
+            names = set(map(fold, next(csv.reader([line[:100_000]], delimiter=delimiter), [])))
             score = len(names.intersection(known) if known else names - {""})
             if score > best:
                 best, found = score, (index, delimiter)
-        if found and not known:
+        if best >= (2 if known else 1):
             break
     if found is None:
         number, line = start[0]

@@ -138,9 +138,10 @@ class _Text:
 
 def _wrapped(only: dict[str, Any], known: Collection[str]) -> type | None:
     """How a file's only object holds rows: by name (dict), in one list, or not at all."""
-    if not only or any(fold(name) in known for name in only):
-        return None
-    inner = list(only.values())
-    if all(isinstance(value, dict) for value in inner):
+    if only and all(isinstance(value, dict) for value in only.values()):
         return dict
-    return list if known and len(inner) == 1 and isinstance(inner[0], list) else None
+    if known and len(only) == 1:
+        [(name, value)] = only.items()
+        if isinstance(value, list) and fold(name) not in known:
+            return list
+    return None
