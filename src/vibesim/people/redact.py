@@ -1,6 +1,7 @@
 """Replacing secrets, e-mail addresses and home paths.
 
-Every repeat that can be tried from many starts is bounded or anchored, so time is linear.
+Every repeat that can be tried from many starts is bounded or anchored, so time is linear. A
+lookahead at the start of a pattern only saves time.
 """
 
 import re
@@ -33,7 +34,7 @@ _AUTHORIZATION = re.compile(
     re.I,
 )
 _NAMED = re.compile(
-    r"""(?P<name>(?:api[_ -]?key|(?:access|secret|private|account|signing|encryption)[_-]?key
+    r"""(?=[acepst_])(?P<name>(?:api[_ -]?key|(?:access|secret|private|account|signing|encryption)[_-]?key
         |secret|token|passw(?:or)?d|passphrase|_pass|_pwd|(?-i:_KEY)|credentials?)
         (?:\\?["']?[ \t]{0,3}(?:=>|:=|[:=])[ \t]{0,3}|[ ]is[ ]|(?<=--token)[ ]|(?<=--password)[ ]
             |(?<=--api-key)[ ]))
@@ -50,8 +51,8 @@ _SWITCH = re.compile(r"[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][A-Za-z]")
 _EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-]++@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b")
 _NO_ADDRESS = re.compile(r"git@.*|.*@\dx\.\w+")
 _HOME = re.compile(
-    r"""(?:/mnt/[a-z]|/[a-z](?=/Users)|/var(?=/home))?(?:(?<![\w.~)\]-])|(?<=/mnt/[a-z])|(?<=/[a-z])
-        |(?<=/var)|(?<=\\n))/(?:Users|home)/[\w@-]+(?:\.[\w@-]+)*
+    r"""(?=/)(?:(?<![\w.~)\]-])|(?<=\\n))(?:/mnt/[a-z]|/[a-z](?=/Users)|/var)?
+        /(?:Users|home)/[\w@-]+(?:\.[\w@-]+)*
       | (?i:[a-z]:[\\/]{1,4}Users[\\/]{1,4})(?:[\w.@-]+(?:[ ][\w.-]+){1,2}(?=\\)|[\w.@-]+)""",
     re.X,
 )
