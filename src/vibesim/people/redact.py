@@ -34,7 +34,8 @@ _AUTHORIZATION = re.compile(
     re.I,
 )
 _NAMED = re.compile(
-    r"""(?=[acepst_])(?P<name>(?:api[_ -]?key|(?:access|secret|private|account|signing|encryption)[_-]?key
+    r"""(?=[acepst_])(?P<name>(?:api[_ -]?key
+        |(?:access|secret|private|account|signing|encryption)[_-]?key
         |secret|token|passw(?:or)?d|passphrase|_pass|_pwd|(?-i:_KEY)|credentials?)
         (?:\\?["']?[ \t]{0,3}(?:=>|:=|[:=])[ \t]{0,3}|[ ]is[ ]|(?<=--token)[ ]|(?<=--password)[ ]
             |(?<=--api-key)[ ]))

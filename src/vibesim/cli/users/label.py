@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 def command(
     turns: Annotated[Path, typer.Argument(metavar="TURNS", help="What `users turns` wrote.")],
-    output: Annotated[
+    out: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+        typer.Option("--out", "-o", metavar="FILE", help="Write here, not to standard output."),
     ] = None,
     model: Annotated[
         str | None,
@@ -39,7 +39,7 @@ def command(
     """Give each turn one of the seven moves. With a model, the same command resumes."""
     from vibesim.api.label import label
 
-    with destination(output) as file:
+    with destination(out) as file:
         done = label(turns, model=model, base_url=base_url, keep=keep, concurrency=concurrency)
         write_rows(done.rows, file)
     _summarise(done)

@@ -9,15 +9,15 @@ from typing import Any, BinaryIO
 
 
 @contextmanager
-def destination(output: Path | None) -> Iterator[BinaryIO]:
+def destination(out: Path | None) -> Iterator[BinaryIO]:
     """Open it first, so that a bad path costs no work. A file is replaced only at the end."""
     from vibesim.report.destination import replacing
 
-    if output is None:
+    if out is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     else:
-        with replacing(output) as file:
+        with replacing(out) as file:
             yield file
 
 

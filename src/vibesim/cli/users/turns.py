@@ -15,9 +15,9 @@ def command(
         list[Path],
         typer.Argument(metavar="SOURCE...", help="Files, folders, archives or git repositories."),
     ],
-    output: Annotated[
+    out: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+        typer.Option("--out", "-o", metavar="FILE", help="Write here, not to standard output."),
     ] = None,
     subfolders: Annotated[
         bool, typer.Option("--subfolders", help="Each subfolder of a SOURCE is one person.")
@@ -29,9 +29,9 @@ def command(
 
     tally = Tally()
     rows = turns(sources, subfolders=subfolders, tally=tally)
-    if output and output.is_file() and any(map(output.samefile, sources)):
-        raise InputError(f"{output}: this is a SOURCE, and would be lost. Write to another file.")
-    with destination(output) as file:
+    if out and out.is_file() and any(map(out.samefile, sources)):
+        raise InputError(f"{out}: this is a SOURCE, and would be lost. Write to another file.")
+    with destination(out) as file:
         write_rows(rows, file)
         say(tally.table())
         if not tally.formats:
