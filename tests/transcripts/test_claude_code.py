@@ -140,6 +140,13 @@ def test_a_queued_prompt_that_a_schedule_sent_is_no_turn():
     assert after_opening(queued("enqueue", "Check CI."), user("Check CI.", isMeta=True)) == []
 
 
+@pytest.mark.parametrize(("operation", "times"), [("dequeue", 1), ("remove", 2)])
+def test_later_words_are_a_delivery_unless_the_queued_ones_were_absorbed(operation, times):
+    later = agent("Ok."), user("Red."), agent("Ok."), user("Louder.")
+    found = after_opening(queued("enqueue", "Louder."), queued(operation), *later)
+    assert found.count(("prompt", "Louder.")) == times
+
+
 def test_the_same_words_count_again_only_after_a_reply():
     records = user("yes"), user("yes"), agent("More?"), user("yes")
     assert after_opening(*records) == [("prompt", "yes")] * 2

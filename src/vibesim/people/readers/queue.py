@@ -12,9 +12,11 @@ class Queue:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._waiting: list[tuple[str, Action]] = []
+        self._absorbed = False
 
     def operate(self, operation: str, text: str) -> None:
         reading = harness.read_message(text)
+        self._absorbed |= operation == "remove"
         if operation == "enqueue" and reading.kind == "dropped":
             self._session.take(reading)
         elif reading.kind != "words" or harness.is_slash_command(reading.text):
@@ -37,9 +39,10 @@ class Queue:
             for action in queued:
                 action.keys += [key] if key else []
             self._session.dropped["second copy of a queued prompt"] += 1
-        elif self._session.user_sends(text, key) and reading.kind == "words":
-            # The person is back at the prompt, so what was queued has been absorbed by now.
+        elif self._session.user_sends(text, key) and reading.kind == "words" and self._absorbed:
+            # What the agent took in mid-turn will not be logged again, so the same words are new.
             self._waiting.clear()
+            self._absorbed = False
 
     def _claim(self, text: str) -> list[Action]:
         """The waiting prompts that make up this text. Several can be delivered as one."""

@@ -17,6 +17,8 @@ from vibesim.people.tally import Tally
 
 _BATCH = 2048
 _READ = ("user_prompt", "assistant_response", "tool_use")
+# The dataset's "discarded" is Claude Code's "remove", which mostly means taken in mid-turn.
+_QUEUE = {"user_prompt_enqueued": "enqueue", "user_prompt_discarded": "remove"}
 _DROPPED = {
     "system_injected": harness.DOCUMENT,
     "summary": harness.SUMMARY,
@@ -102,7 +104,7 @@ def _rows(batch: Any, tally: Tally) -> Iterator[_Row]:
     wanted = pc.or_kleene(
         pc.or_kleene(
             pc.is_in(kinds, pa.array(_READ)),
-            pc.equal(batch["queue_op_subtype"], "user_prompt_enqueued"),
+            pc.is_in(batch["queue_op_subtype"], pa.array(list(_QUEUE))),
         ),
         pc.and_kleene(pc.equal(kinds, "tool_result"), is_action),
     ).fill_null(False)
@@ -140,7 +142,7 @@ def _session(rows: list[_Row]) -> Session:
         if row.turn_type == "tool_result":
             session.tool_returns(text)
         elif row.turn_type != "user_prompt":
-            queue.operate("enqueue", text)
+            queue.operate(_QUEUE.get(row.queue_op_subtype, ""), text)
         elif row.is_continuation:
             session.dropped[harness.SUMMARY] += 1
         else:
