@@ -127,3 +127,11 @@ def test_a_method_without_its_class(code):
     names = {}
     exec(extract_code(fenced(code), entry_point="Solution.f"), names)
     assert names["Solution"]().f(3) == 3
+
+
+@pytest.mark.parametrize("line", ["x = (\n", "```\n", "elif x: pass\n"])
+def test_a_model_that_repeats_itself_breaks_nothing(line):
+    reply = f"{fenced(RIGHT)}if x: pass\n{line * 1500}return 1"
+    assert run(extract_code(reply, entry_point="f", stub=STUB)) == 6
+    assert extract_code(reply, program=True) is not None
+    assert extract_code(reply.replace("def f", "def g"), entry_point="f", stub=STUB)

@@ -23,10 +23,10 @@ def command(
             metavar="REPLIES", help="Rows with task_id, and reply, solution or completion."
         ),
     ],
-    output: Annotated[
+    out: Annotated[
         Path | None,
         typer.Option(
-            "-o", "--output", metavar="OUT.jsonl", help="By default, rows go to standard output."
+            "-o", "--out", metavar="OUT.jsonl", help="By default, rows go to standard output."
         ),
     ] = None,
     python: Annotated[
@@ -41,10 +41,10 @@ def command(
     from vibesim.api.grade import grade
     from vibesim.report.destination import replacing
 
-    if output and output.resolve() in (replies.resolve(), Path(tasks).resolve()):
-        raise InputError(f"{output}: it is one of the inputs. Name another file with -o.")
+    if out and out.resolve() in (replies.resolve(), Path(tasks).resolve()):
+        raise InputError(f"{out}: it is one of the inputs. Name another file with -o.")
     # Opened first, so that a bad path costs no grading.
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+    with replacing(out) if out else nullcontext(sys.stdout.buffer) as file:
         rows = grade(tasks, replies, tester={"python": python, "seconds": seconds})
         file.writelines(row.as_line().encode() for row in rows)
         file.flush()

@@ -145,10 +145,14 @@ def _gives_result(definition: ast.stmt) -> bool:
 
 def _returns(node: ast.AST) -> bool:
     """Whether it returns from the function that it stands in."""
-    if isinstance(node, Definition | ast.Lambda):
-        return False
-    is_end = isinstance(node, ast.Return | ast.Yield | ast.YieldFrom)
-    return is_end or any(map(_returns, ast.iter_child_nodes(node)))
+    todo = [node]
+    while todo:
+        each = todo.pop()
+        if isinstance(each, ast.Return | ast.Yield | ast.YieldFrom):
+            return True
+        if not isinstance(each, Definition | ast.Lambda):
+            todo.extend(ast.iter_child_nodes(each))
+    return False
 
 
 def _without_entry_point(

@@ -19,7 +19,8 @@ _STARTS_CODE = re.compile(
 )
 _GOES_ON = re.compile(r"\s|$|#|(?:else|elif|except|finally)\b|[)\]}]")
 _LEAD_IN = re.compile(r"^[^\s#][^\n]*?[:.] +(?=def \w+\(.*\).*:[ \t]*$)", re.M)
-_LONGEST_STATEMENT = 60
+_MAY_GO_ON = re.compile(r"\A@|\"\"\"|'''|[(\[{\\,]\s*\Z")
+_LONGEST_STATEMENT, _MOST_SEARCHES = 60, 20
 
 
 @dataclass(frozen=True)
@@ -89,31 +90,39 @@ def _string_ends(reply: str, lines: list[str]) -> bool:
 
 def without_prose(text: str) -> str:
     """The statements amid other words. A broken definition stays: its error is the answer's."""
-    text = _LEAD_IN.sub("", text)
-    if (start := re.search(r"^[ \t]*(?:def|class|import|from) ", text, re.M)) and (
-        indent := re.match(r"[ \t]*", start[0])[0]  # type: ignore[index]
-    ):
-        rest = text[start.start() :]
-        # A reply often starts with one stray space; Markdown indents the whole of its code.
-        first, _, others = rest.partition("\n")
-        stray = len(indent) == 1 and not re.match(r"\n*( {5}| \S)", others)
-        rest = f"{first.lstrip()}\n{others}" if stray else re.sub(rf"(?m)^{indent}", "", rest)
-        text = text[: start.start()] + rest
-    chunks = _chunks(text)
+    chunks = _chunks(_at_margin(_LEAD_IN.sub("", text)))
     kept: list[str] = []
-    at = 0
+    at = misses = 0
     while at < len(chunks):
         chunk = chunks[at]
-        may_go_on = chunk.startswith("@") or re.search(r"\"\"\"|'''|[(\[{\\,]\s*$", chunk)
-        sizes = range(1, min(_LONGEST_STATEMENT, len(chunks) - at) + 1 if may_go_on else 2)
-        joined = ("\n".join(chunks[at : at + size]) for size in sizes)
-        size, tree = next(
-            ((n, t) for n, part in enumerate(joined, 1) if (t := parse(part))), (1, None)
-        )
+        # A model that repeats one broken line a thousand times must not cost a search for each.
+        searches = misses < _MOST_SEARCHES and _MAY_GO_ON.search(chunk)
+        size, tree = _first_statement(chunks[at : at + (_LONGEST_STATEMENT if searches else 1)])
+        misses += bool(searches and not tree)
         if _is_code(tree) if tree else _STARTS_CODE.match(chunk) and not _is_sentence(chunk):
             kept += chunks[at : at + size]
         at += size
     return textwrap.dedent("\n".join(kept)).strip("\n").rstrip()
+
+
+def _at_margin(text: str) -> str:
+    """The text with its code moved left, as far as the first definition is indented."""
+    start = re.search(r"^([ \t]*)(?:def|class|import|from) ", text, re.M)
+    if not start or not start[1]:
+        return text
+    before, code = text[: start.start()], text[start.start() :]
+    # A reply often starts with one stray space; Markdown indents the whole of its code.
+    if len(start[1]) == 1 and not re.match(r"\n*( {5}| \S)", code.partition("\n")[2]):
+        return before + code[1:]
+    return before + re.sub(rf"(?m)^{start[1]}", "", code)
+
+
+def _first_statement(chunks: list[str]) -> tuple[int, ast.Module | None]:
+    """How many chunks it takes, since a string or a bracket may go on at the margin."""
+    for size in range(1, len(chunks) + 1):
+        if tree := parse("\n".join(chunks[:size])):
+            return size, tree
+    return 1, None
 
 
 def _chunks(text: str) -> list[str]:
