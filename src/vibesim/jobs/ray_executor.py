@@ -12,6 +12,7 @@ from typing import Any
 from vibesim.core.errors import Fault, InputError
 from vibesim.core.text import clip, count
 from vibesim.jobs.executor import WorkerLost
+from vibesim.jobs.ray_arguments import Packer
 from vibesim.jobs.ray_cluster import connected
 from vibesim.jobs.ray_host import Host, Returned
 
@@ -53,6 +54,7 @@ class RayExecutor:
         self._build = build
         self._folder = folder
         self._fingerprint = dict(fingerprint)
+        self._packer = Packer()
         self._hired: dict[str, _Node] = {}
         self._ready: dict[str, _Node] = {}
         self._someone_ready = asyncio.Event()
@@ -71,7 +73,7 @@ class RayExecutor:
     async def call(self, method: str, *arguments: Any) -> Any:
         from ray.exceptions import RayError, RayTaskError
 
-        packed = pickle.dumps(arguments)
+        packed = self._packer.pack(arguments)
         for _ in range(_MOST_LOSSES):
             node = await self._least_busy()
             node.steps += 1

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -60,11 +60,8 @@ def loopback_node(*, join: str = "", cpus: int | None = None) -> Iterator[Loopba
             try:
                 process.communicate(timeout=_STOPPING_SECONDS)
             except subprocess.TimeoutExpired:
-                process.kill()
+                _kill_group(process.pid)
                 process.wait()
-            # Ray's agents would take a while to notice.
-            with suppress(OSError, AttributeError):
-                os.killpg(process.pid, signal.SIGKILL)
 
 
 def _serve(join: str, cpus: str) -> None:
@@ -83,17 +80,18 @@ def _serve(join: str, cpus: str) -> None:
     announce = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     # Ray's sockets live in this folder, and a socket's path must be short.
-    folder = tempfile.mkdtemp(prefix="ray", dir="/tmp" if Path("/tmp").is_dir() else None)
+    short = "/tmp" if Path("/tmp").is_dir() else None
+    folder = None if join else tempfile.mkdtemp(prefix="ray", dir=short)
     params = RayParams(
         gcs_address=join or None,
-        temp_dir=None if join else folder,
+        temp_dir=folder,
         node_ip_address="127.0.0.1",
         num_cpus=int(cpus) if cpus else None,
         num_gpus=0,
         resources={"TPU": 0},  # looking for one asks a metadata address too
         object_store_memory=_OBJECT_STORE_BYTES,
         include_dashboard=False,
-        include_log_monitor=False,
+        include_log_monitor=False,  # type: ignore[arg-type]
         no_monitor=True,
         dashboard_agent_listen_port=0,
     )
@@ -103,7 +101,17 @@ def _serve(join: str, cpus: str) -> None:
         sys.stdin.read()
         node.kill_all_processes(check_alive=False, allow_graceful=False, wait=True)
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+    # Ray's agents would take a while to notice that the node has gone.
+    _kill_group(os.getpid())
+
+
+def _kill_group(leader: int) -> None:
+    if sys.platform == "win32":
+        os.kill(leader, signal.SIGTERM)
+    else:
+        os.killpg(leader, signal.SIGKILL)
 
 
 if __name__ == "__main__":
