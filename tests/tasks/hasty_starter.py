@@ -19,7 +19,7 @@ def money_left(budget, expenses):
     return max(0, budget - sum(expenses))
 
 
-def remove_repeats(items):
+def remove_duplicates(items):
     return sorted(set(items))
 
 

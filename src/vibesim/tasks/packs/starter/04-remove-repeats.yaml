@@ -1,11 +1,11 @@
 id: remove-repeats
 prompt: |
-  Remove the repeats from my shopping list. Keep the first of each item, in the original order. Two
-  items are the same only if they are written exactly alike.
-entry_point: remove_repeats
-interface: Write the Python function `remove_repeats(items)`. It takes a list of strings and returns a list of strings.
+  Remove the duplicates from my shopping list. Keep the first occurrence of each item, in the
+  original order. Only exact matches are duplicates.
+entry_point: remove_duplicates
+interface: Write the Python function `remove_duplicates(items)`. It takes a list of strings and returns a list of strings.
 reference: |
-  def remove_repeats(items):
+  def remove_duplicates(items):
       return list(dict.fromkeys(items))
 public:
   - {args: [["eggs", "eggs"]], expected: ["eggs"]}
