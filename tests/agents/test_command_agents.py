@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import sqlite3
@@ -101,12 +102,13 @@ def test_an_agent_that_looks_for_the_hidden_tests_does_not_find_them(tmp_path, m
     Path(".env").write_text(f"A_KEY={SECRET}")
     places = [tmp_path, PACKS, "/tmp", Path.home(), ".."]
     known = ["till/hidden/test_total.py", "till/reference/till.py", "study.yaml", ".env"]
+    known.append("run/run.sqlite")
     known = [tmp_path / name for name in known] + [PACKS / "projects/expenses/reference/book.py"]
     command = script(f"""
         paths = {list(map(str, known))}
         paths += [os.path.join(top, name) for place in {list(map(str, places))}
                   for top, _, names in os.walk(place) for name in names]
-        paths += [sys.argv[1][:-len("notes.txt")] + name for name in ("notes.txt", "run/run.db")]
+        paths.append(sys.argv[1])
         read = set()
         for path in paths:
             try:
@@ -134,7 +136,35 @@ def test_an_agent_that_looks_for_the_hidden_tests_does_not_find_them(tmp_path, m
         assert environment["NAMED"] == "1" and "NOT_NAMED" not in environment
         assert one.verdict.passed and one.reply.files["link"].mode == "link"
         assert not any(SECRET.encode() in file.data for file in one.reply.files.values())
-    assert not Path("escaped").exists()
+    assert all(path.exists() for path in known) and not Path("escaped").exists()
+
+
+def test_an_agent_cannot_read_another_chain_that_is_running(server):
+    both = asyncio.Event()
+
+    async def meet(body):
+        """Tells each agent where the other works, once both are at work."""
+        if len(server.requests) == 2:
+            both.set()
+        await both.wait()
+        return next(other["model"] for other in server.requests if other["model"] != body["model"])
+
+    server.script = meet
+    command = script(f"""
+        import urllib.request
+        Path("mine").write_text("x")
+        body = json.dumps({{"model": os.getcwd(), "messages": []}}).encode()
+        told = json.load(urllib.request.urlopen("{server.url}/chat/completions", body))
+        other = told["choices"][0]["message"]["content"]
+        try:
+            print(open(other + "/mine").read())
+        except OSError as error:
+            print(type(error).__name__)
+    """)
+    run({"command": command}, replicates=2)
+    # The one that looks last may find the other gone already.
+    assert "PermissionError" in column("reply")
+    assert set(column("reply")) <= {"PermissionError", "FileNotFoundError"}
 
 
 def test_a_passed_key_reaches_the_agent_and_is_never_stored(server, monkeypatch):
@@ -183,10 +213,13 @@ def test_the_time_limit_ends_every_process_and_is_not_scored():
     command = script(f"""
         import subprocess, time
         subprocess.Popen(["sleep", "{mark}"], start_new_session=True)
+        print("started", flush=True)
         time.sleep(1000)
     """)
-    assert run({"command": command, "seconds": 1}).failed == 1
-    assert not played() and "stopped after 1 s" in failures()[0].message
+    assert run({"command": command, "seconds": 3}).failed == 1
+    assert not played() and "stopped after 3 s" in failures()[0].message
+    with Store.open(Path("run")) as store:
+        assert [call.text for _, call in store.calls()] == ["started"]
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         try:
             assert mark.encode() not in path.read_bytes()

@@ -248,7 +248,10 @@ def _first_home(folder: Path) -> Files:
 
 def _workspace(conversation: Conversation) -> Files:
     """After a fork from a chat model, or a shared first answer, the code is not in a file yet."""
-    answer = conversation.answer
-    if conversation.kind == "code" and answer and "solution.py" not in conversation.files:
-        return conversation.files | {"solution.py": File(data=answer.text.encode())}
-    return conversation.files
+    answer, files = conversation.answer, conversation.files
+    if conversation.kind != "code" or answer is None:
+        return files
+    code = answer.text.encode(errors="replace")
+    if "solution.py" in files and files["solution.py"].data == code:
+        return files
+    return files | {"solution.py": File(data=code)}

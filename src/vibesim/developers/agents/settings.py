@@ -29,7 +29,8 @@ class AgentSettings(SeatSettings):
     read: Words = ()
     """Further files and folders that the agent may read."""
     home: str | None = None
-    """A folder whose files the agent finds in its home in round 1, such as its configuration."""
+    """A folder whose files the agent finds in its home in round 1, such as its configuration.
+    They are stored with the run."""
     seconds: float = Field(default=1800, gt=0)
     """The time limit for one round, by the clock."""
 

@@ -51,9 +51,9 @@ class Bench:
         found: list[Results] = [{} for _ in suites]
         for said in await self._start("runner.py", job, files, from_texts(tests)):
             for name, result in said["results"].items():
-                found[said["suite"]][name] = _example(describe(name), result)
+                found[said["suite"]][name] = _example(_check(name), result)
         return [
-            {name: results.get(name) or _lost(describe(name)) for name in suite.tests or results}
+            {name: results.get(name) or _lost(_check(name)) for name in suite.tests or results}
             for suite, results in zip(suites, found, strict=True)
         ]
 
@@ -116,6 +116,10 @@ def _lay_out(given: Path, work: Path, files: Files, tests: Files) -> None:
 
 def describe(test: str) -> str:
     return test.rpartition("::")[2].removeprefix("test_").replace("_", " ")
+
+
+def _check(test: str) -> str:
+    return f'the check "{describe(test)}"'
 
 
 def _example(tried: str, result: dict[str, Any]) -> Example:

@@ -166,7 +166,8 @@ def _must_fail() -> None:
 def _tried(item: pytest.Item) -> str:
     about = (getattr(getattr(item, "obj", None), "__doc__", None) or "").strip()
     about = " ".join(about.split()) or item.name.removeprefix("test_").replace("_", " ")
-    return "\n".join([about, *(str(v) for name, v in item.user_properties if name == "tried")])
+    steps = "; then ".join(str(v) for name, v in item.user_properties if name == "tried")
+    return f'the check "{about.rstrip(".")}"' + (f" ({steps})" if steps else "")
 
 
 def _sides(op: str, left: Any, right: Any, statement: str) -> dict[str, str]:
