@@ -4,7 +4,8 @@
     python benchmarks/grader_speed.py HumanEvalPlus.jsonl.gz ANSWERS.jsonl evalplus-env/bin/python
 
 Each row of the answers has `task_id` and `solution`. Both tools first fill their cache of expected
-outputs, untimed. Neither keeps a verdict from one run to the next.
+outputs, untimed. Neither keeps a verdict from one run to the next. EvalPlus ends only when a
+watchdog that sleeps 20 s at a time wakes, so read the CPU seconds as well as the clock.
 """
 
 import argparse
@@ -77,7 +78,7 @@ def report(name, timings):
         f"largest process {max(timing.megabytes for timing in timings):5.0f} MB, "
         f"{sum(timings[0].passed)} of {len(timings[0].passed)} pass"
     )
-    return statistics.median(walls)
+    return statistics.median(walls), statistics.median(timing.cpu for timing in timings)
 
 
 def main():
@@ -109,9 +110,11 @@ def main():
             ours.append(run_vibesim(given.tasks, answers, env))
             theirs.append(run_evalplus(given.evalplus, answers, env))
     print(f"{given.tasks.name}, {cores()} cores, median of {given.repeats}")
-    ratio = report("EvalPlus", theirs) / report("vibesim", ours)
+    medians = zip(report("EvalPlus", theirs), report("vibesim", ours), strict=True)
+    wall, cpu = (a / b for a, b in medians)
     differing = sum(a != b for a, b in zip(ours[0].passed, theirs[0].passed, strict=True))
-    print(f"vibesim is {ratio:.1f} times as fast; {differing} verdicts differ")
+    print(f"EvalPlus takes {wall:.1f} times as long and {cpu:.1f} times the CPU")
+    print(f"{differing} verdicts differ")
 
 
 if __name__ == "__main__":

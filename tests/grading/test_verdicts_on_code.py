@@ -102,6 +102,12 @@ def test_an_answer_that_always_hangs_runs_out_of_budget(bench):
     assert verdict.hidden.startswith("TT") and verdict.hidden.endswith("-" * 40)
 
 
+def test_after_a_few_time_outs_the_other_tests_are_not_run(bench):
+    task = own(hidden=calls(*((n, n) for n in range(50))), seconds=0.3)
+    verdict = bench.verdict(task, "import time\ndef f(x): time.sleep(60)")
+    assert verdict.hidden == "TTTT" + "-" * 46
+
+
 def test_the_limit_counts_cpu_time_and_the_clock_is_only_a_backstop(bench):
     task = own(calls((0.3, None), (60, None), (0, None)), seconds=0.1)
     assert bench.verdict(task, "import time\ndef f(x): time.sleep(x)").public == "PTP"
@@ -133,6 +139,7 @@ def f(n): return [depth(n), len(str(10**n)), 7**n]
         (2, "__import__('numpy').int64(2)", True),
         (0.3, "0.3001", False),
         (10**20, "10**20 + 1", False),
+        (10**20 + 1, "1e20", False),
         ("1", "1", False),
         ([1, 2], "[2, 1]", False),
         (None, "0", False),

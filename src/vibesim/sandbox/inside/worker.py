@@ -81,14 +81,15 @@ class Job:
     def run(self) -> None:
         while self._done < len(self._tests) and not self._stopped:
             test = self._tests[self._done]
+            if self._load_failure and test[:1] != lines.PROGRAM:
+                self._emit([self._load_failure])
+                continue
             if self._lost >= self._job["patience"]:
                 break
             if self._spent > self._job["budget"]:
                 return self._emit([lines.TIMEOUT + b"{}"])
             if test[:1] == lines.PROGRAM:
                 self._run_program(test)
-            elif self._load_failure:
-                self._emit([self._load_failure])
             else:
                 self._run_functions()
         return None

@@ -74,7 +74,11 @@ def _same_as_json(got: Any, expected: Any, tolerance: float) -> bool:
         return False
     if math.isnan(got) and math.isnan(expected):
         return True
-    return math.isclose(got, expected, rel_tol=1e-12, abs_tol=tolerance or _ROUNDING)
+    margin = tolerance or _ROUNDING
+    if type(expected) is int:
+        # A float that has lost a large integer's last digits is wrong.
+        return abs(expected) < 2**53 and bool(abs(got - expected) <= margin)
+    return math.isclose(got, expected, rel_tol=1e-12, abs_tol=margin)
 
 
 def same_output(got: str, expected: str, rules: CodeRules) -> bool:
