@@ -78,12 +78,12 @@ class Driver:
                 if self._watch:
                     self._watch(info, chain.rounds[-1])
         except StepFailed as failed:
+            progress.total -= info.planned - played
             if failed.unit != info.unit:
                 with self.store.transaction():
                     self.store.add_failure(info.unit, 0, failed.failure)
             raise
-        finally:
-            progress.total -= info.planned - played
+        progress.total -= info.planned - played
         assert chain.standing
         self._last_rounds[chain.standing.verdict.passed] += 1
         passed, finished = self._last_rounds[True], self._last_rounds.total()

@@ -69,7 +69,7 @@ class LevelUser:
             failing=sight.tests != "nothing" and observation.rate not in (None, 1),
         )
         messages = self._messages(view.brief, level, prompt)
-        spoken = await self._speaker.speak(ledger, messages, JUDGEMENT | MESSAGE, _no_code(level))
+        spoken = await self._speaker.speak(ledger, messages, MESSAGE | JUDGEMENT, _no_code(level))
         reaction = spoken.reaction()
         labels = reaction.labels | ({"drawn_move": move} if move else {})
         return reaction.but(probes=tuple(probes), seen=seen, labels=labels)
