@@ -2,7 +2,9 @@ import asyncio
 import json
 
 from code_tasks import Bench, calls, loaded, own, script
+from studies import PUBLIC_ONLY, playing, rows, sent, study, task, write_tasks
 
+import vibesim
 from vibesim.core.model import Ledger
 
 REFERENCE = """import os
@@ -29,8 +31,8 @@ def test_only_sound_new_inputs_are_kept_with_the_references_values(server):
     server.script = proposing(
         "f(4) == 99", "f(4)", "f(1)", "f(0)", "f(13)", "f(open('x'))", "?", [6]
     )
-    [task] = prepare(server, own(calls((1, 12)), calls((2, 6)), reference=REFERENCE))
-    assert [(test.args, test.expected, test.proposed) for test in task.hidden] == [
+    [ready] = prepare(server, own(calls((1, 12)), calls((2, 6)), reference=REFERENCE))
+    assert [(test.args, test.expected, test.proposed) for test in ready.hidden] == [
         ([2], 6, False),
         ([4], 3, True),
         ([6], 2, True),
@@ -52,13 +54,30 @@ def test_tasks_with_many_tests_or_no_reference_cost_no_call(server):
 
 def test_inputs_for_a_program(server):
     server.script = proposing("5", "five")
-    [task] = prepare(server, script([("1\n", "2\n")], reference="print(int(input()) * 2)"))
-    assert [(test.stdin, test.stdout) for test in task.hidden] == [("5\n", "10\n")]
+    [ready] = prepare(server, script([("1\n", "2\n")], reference="print(int(input()) * 2)"))
+    assert [(test.stdin, test.stdout) for test in ready.hidden] == [("5\n", "10\n")]
 
 
 def test_a_datasets_contract_sifts_the_inputs(server):
     server.script = proposing("f(-1)", "f(2)")
     row = {"prompt": 'def f(x):\n    """Same."""\n', "entry_point": "f", "base_input": [[1]]}
     row |= {"canonical_solution": "    return x\n", "contract": "\n    assert x > 0\n"}
-    [task] = prepare(server, loaded(row))
-    assert [test.args for test in task.hidden if test.proposed] == [[2]]
+    [ready] = prepare(server, loaded(row))
+    assert [test.args for test in ready.hidden if test.proposed] == [[2]]
+
+
+def test_a_run_asks_once_and_gives_every_arm_the_same_inputs(server):
+    others = playing(PUBLIC_ONLY)
+    server.script = lambda body: (
+        proposing("double(-7)")(body) if body["model"] == "tester" else others(body)
+    )
+    plan = study(
+        server,
+        tasks=write_tasks([task(hidden=(5,))]),
+        developers=[server.seat("one"), server.seat("two")],
+        tester={"propose": server.seat("tester")},
+    )
+    vibesim.run(plan | {"rounds": 1}, "run")
+    vibesim.run(plan | {"rounds": 2}, "run")
+    assert len(sent(server, "tester")) == 1
+    assert [(row["public_passed"], row["progress"]) for row in rows()] == [(True, 0.5)] * 4

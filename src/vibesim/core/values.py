@@ -27,6 +27,7 @@ _MINUS_ZERO = Struct("<d").pack(-0.0)
 _MODEST = bytes(byte for byte in range(256) if byte & 0x7F < 0x43)
 
 to_json: Callable[[Any], str] = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_parse = json.JSONDecoder().raw_decode
 
 
 class Opaque:
@@ -74,7 +75,7 @@ def is_storable(data: Any) -> bool:
 
 
 def from_json(text: str) -> Any:
-    data = json.loads(text)
+    data = _parse(text)[0]
     return decode(data) if '{"$' in text else data
 
 

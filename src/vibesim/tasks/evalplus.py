@@ -1,11 +1,12 @@
 """HumanEval+ and MBPP+: many inputs, whose expected values the reference gives."""
 
 import ast
+import re
 
 from vibesim.core.code_rules import CodeRules, Oracle
 from vibesim.core.source import parse
 from vibesim.core.task import Task, Test
-from vibesim.core.values import encode
+from vibesim.core.values import encode, to_json
 from vibesim.files.rows import Row
 from vibesim.tasks import signatures
 from vibesim.tasks.mbpp_types import restore_types
@@ -24,6 +25,7 @@ _ORACLES: dict[str, Oracle] = {
     "Mbpp/558": "padded_digits",
     "Mbpp/581": "pyramid",
 }
+_NEEDS_ENCODING = re.compile(r'Infinity|NaN|"\$|[\[,:-]\d{19}')
 _MATCHERS = ("check_str", "text_match_three", "text_starta_endb")
 
 
@@ -64,7 +66,10 @@ def _inputs(row: Row, field: str, name: str) -> list[Test]:
     if not isinstance(given, list) or not all(isinstance(args, list) for args in given):
         raise row.error(f'"{field}" is not a list of argument lists. Use the dataset\'s own file.')
     try:
-        return [Test(args=encode(args)) for args in restore_types(name, given)]
+        typed = restore_types(name, given)
+        # One look at the text spares walking most of a hundred thousand inputs.
+        is_plain = typed is given and not _NEEDS_ENCODING.search(to_json(given))
+        return [Test(args=args if is_plain else encode(args)) for args in typed]
     except (TypeError, ValueError, LookupError, AttributeError) as error:
         raise row.error(f'"{field}" does not fit {name}. Use the dataset\'s own file.') from error
 

@@ -180,6 +180,11 @@ class Graded:
 
 
 def _report(mark: bytes, value: Any) -> bytes:
+    # Most results are of these two kinds, and most tests take less time than the general way.
+    if mark == lines.CALL and type(value) is bool:
+        return lines.VALUE + (b"true" if value else b"false")
+    if mark == lines.CALL and type(value) is int and abs(value) < 2**62:
+        return lines.VALUE + b"%d" % value
     if mark == lines.CALL_FOR_DIGEST or (mark == lines.CALL_FOR_EITHER and _is_bulky(value)):
         return lines.DIGEST + _json(_shallow(fingerprint, value))
     return lines.VALUE + _json(_encoded(value))
