@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("picture", type=Path)
     parser.add_argument("--at", default="", help="A place on the page, such as gap or chain=3.")
     parser.add_argument("--width", type=int, default=1120)
-    parser.add_argument("--height", type=int, help="By default, down to the first figure's end.")
+    parser.add_argument("--height", type=int, help="By default, down to the end of the findings.")
     parser.add_argument("--dark", action="store_true")
     asked = parser.parse_args()
 
@@ -30,7 +30,7 @@ def main() -> None:
         written = report(asked.run, Path(folder)).page
         with visit(browser, written, f"#{asked.at}", viewport=size, **look) as page:
             if not asked.height and not asked.at:
-                box = page.locator("figure").first.bounding_box()
+                box = page.locator("section").first.bounding_box()
                 page.set_viewport_size(size | {"height": round(box["y"] + box["height"] + 16)})
             page.screenshot(path=asked.picture)
     print(asked.picture)

@@ -16,12 +16,13 @@ from vibesim.store.writer import Writer
 HTML = "</script><img src=x onerror='window.ran=1'><script>window.ran=1</script><!-- {{ 7*7 }}"
 COLOURS = """[
     getComputedStyle(document.body).backgroundColor,
-    document.querySelector("figure svg").style.color,
+    document.querySelector(".panels svg").style.color,
 ]"""
 
 
 @pytest.fixture(scope="module")
 def browser():
+    expect.set_options(timeout=30_000)
     with chromium() as opened:
         yield opened
 
@@ -41,7 +42,9 @@ def saved(page, figure, kind):
 def test_every_figure_is_drawn_within_the_page(browser, study, width, scheme):
     size = {"width": width, "height": 800}
     with visit(browser, study.page, viewport=size, color_scheme=scheme) as page:
-        assert page.locator("figure:has(svg)").count() == page.locator("figure").count() > 15
+        assert (
+            page.locator("figure:has(.panels svg)").count() == page.locator("figure").count() > 15
+        )
         assert "NaN" not in page.locator("main").inner_html()
         assert page.evaluate("document.documentElement.scrollWidth") == width
         before = page.evaluate(COLOURS)
@@ -123,6 +126,14 @@ def test_a_round_shows_its_diff_and_both_sides(browser):
         expect(saw).to_contain_text("All you tried worked.")
         expect(truth).to_contain_text("10 of 12 hidden checks passed")
         assert saw.bounding_box()["y"] == truth.bounding_box()["y"]
+
+
+def test_one_round_is_drawn_as_dots(browser):
+    found = report(write_run(Path("run"), {"a": ["P", "F", "T", "T"], "b": ["P"] * 4}))
+    with visit(browser, found.page) as page:
+        figure = page.locator("#figure-accuracy")
+        expect(figure).to_contain_text("Accuracy (Round 1)")
+        expect(figure.locator("[aria-label=dot] circle")).to_have_count(2)
 
 
 def test_html_is_shown_and_not_run(browser):

@@ -106,7 +106,7 @@ def _chain(run: Run, chain: ChainInfo, shape: str) -> Json:
         "shape": shape,
         "marks": "".join(map(words.mark, standing)),
         "rounds": [_round(played, rounds) for played in rounds.values()],
-        "fault": words.fault(faults[-1]) if faults else "",
+        "ending": words.fault(faults[-1]) if faults else words.progress(chain),
     }
 
 

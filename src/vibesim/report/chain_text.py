@@ -8,7 +8,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from vibesim.core.round import Round
-from vibesim.core.text import count, printable
+from vibesim.core.text import printable
 from vibesim.report import round_words as words
 from vibesim.report.diff import diff_lines
 from vibesim.store.records import ChainInfo, StoredFailure
@@ -58,11 +58,10 @@ def print_chain(
         print_round(console, played, by_number.get(played.parent))
     if rounds and rounds[-1].reaction:
         _speech(console, "User's last words", plain(rounds[-1].reaction.message))
-    for failure in failures:
-        if not failure.resolved:
-            console.print(plain(words.fault(failure), BAD))
-    if chain.state != "finished":
-        console.print(plain(f"Played {chain.played} of {count(chain.planned, 'round')} so far."))
+    if standing := [failure for failure in failures if not failure.resolved]:
+        console.print(plain(words.fault(standing[-1]), BAD))
+    if progress := words.progress(chain):
+        console.print(progress)
 
 
 def _speech(console: Console, speaker: str, text: Text) -> None:

@@ -1,7 +1,7 @@
 """A figure as data. The page draws it, lists it as a table, and saves it as SVG, PNG or CSV."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Format = Literal["percent", "points", "number", "integer", "dollars", "text"]
@@ -88,3 +88,13 @@ class Figure:
             return self.note
         extent = f"{counts[0]:,}" + (f" to {counts[-1]:,}" if len(counts) > 1 else "")
         return f"{self.note} {self.unit.capitalize()}: {extent}.".strip()
+
+    def as_drawn(self) -> "Figure":
+        """Lines with one point each, as after a single round, read better as dots."""
+        places = {point.at for point in self.points}
+        if self.kind != "lines" or len(places) != 1:
+            return self
+        value = replace(self.value, label=f"{self.value.label} ({self.at.label} {places.pop()})")
+        points = [replace(p, at=p.panel or p.series, panel="") for p in self.points]
+        at = Axis(self.panel if any(p.panel for p in self.points) else self.series)
+        return replace(self, kind="dots", points=points, at=at, value=value, gap=False)

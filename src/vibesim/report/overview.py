@@ -56,7 +56,10 @@ def overview(runs: Sequence[Run], table: pl.DataFrame) -> Report:
     for run in facts:
         prefix = f"{run.name}: " if len(facts) > 1 else ""
         warnings += [prefix + warning for warning in _about_run(run)]
-    return Report(**dict(summary.but(warnings=[*warnings, *warnings_about(summary)])), runs=facts)
+    warnings += warnings_about(summary.but(arms=[arm for arm in summary.arms if arm.chains]))
+    if bare := [arm.name for arm in summary.arms if not arm.chains]:
+        warnings.append(f"There is no estimate for {listing(bare)}: no chain has got far enough.")
+    return Report(**dict(summary.but(warnings=warnings)), runs=facts)
 
 
 def _with_unstarted(arms: Sequence[Arm], runs: Sequence[Run]) -> Iterator[Arm]:
@@ -106,9 +109,8 @@ def _about_run(run: RunFacts) -> Iterator[str]:
     if run.failed or run.unfinished:
         yield (
             f"This run is incomplete. Of {count(run.chains, 'chain')}: {run.finished:,} finished, "
-            f"{run.failed:,} failed, {run.unfinished:,} unfinished. "
-            "A failed chain is our fault, and is never scored."
-        )
+            f"{run.failed:,} failed, {run.unfinished:,} unfinished."
+        ) + (" A failed chain met a fault of ours, and is never scored." if run.failed else "")
     for spent in run.spending:
         if len(spent.served) > 1:
             yield (

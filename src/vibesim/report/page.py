@@ -117,7 +117,7 @@ def render(page: Page) -> str:
     figures = beside + [b for _, blocks in sections for b in blocks if isinstance(b, Figure)]
     names = (*LIBRARIES, *SCRIPTS, "page.css", *page.assets)
     scripts = [_asset(name) for name in names if name.endswith(".js")]
-    data = {"figures": {figure.id: _figure(figure) for figure in figures}, **page.data}
+    data = {"figures": {figure.id: _figure(figure.as_drawn()) for figure in figures}, **page.data}
     jinja = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

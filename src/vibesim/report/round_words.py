@@ -35,6 +35,12 @@ def who(chain: ChainInfo) -> str:
     return ", ".join(filter(None, [level, chain.persona]))
 
 
+def progress(chain: ChainInfo) -> str:
+    if chain.state == "finished":
+        return ""
+    return f"Played {chain.played} of {count(chain.planned, 'round')} so far."
+
+
 def origin(played: Round) -> str:
     """Where a round goes on from, if not from the one before it."""
     if played.parent == played.number - 1:

@@ -42,12 +42,14 @@ vibesim.chart = (() => {
     const within = (key) => (p) => (p[key] == null ? null : Math.max(domain[0], Math.min(domain[1], p[key])));
     const between = (a, b) => a.map((p) => ({ at: p.at, a: p.value, b: b.find((q) => q.at === p.at)?.value }));
     const band = { x: "at", y1: within("low"), y2: within("high"), z: "series", fill: colour };
+    const whiskers = groups.map((group, i) =>
+      Plot.ruleX(group, { ...band, fill: undefined, stroke: colour, strokeOpacity: 0.35, dx: 2 * i - groups.length + 1 }));
     const shade =
       figure.gap && groups.length > 1
-        ? Plot.areaY(between(...groups), { x: "at", y1: "a", y2: "b", fill: colour(groups[1][0]), fillOpacity: 0.16 })
+        ? [Plot.areaY(between(...groups), { x: "at", y1: "a", y2: "b", fill: colour(groups[1][0]), fillOpacity: 0.16 }), whiskers]
         : ats.length > 1
           ? Plot.areaY(points, { ...band, fillOpacity: groups.length > 2 ? 0.06 : 0.13 })
-          : Plot.ruleX(points, { ...band, fill: undefined, stroke: colour });
+          : whiskers;
     const line = (group) =>
       Plot.line(group, {
         x: "at", y: "value", stroke: colour(group[0]), strokeWidth: 2.2,
@@ -168,7 +170,8 @@ vibesim.chart = (() => {
     const columns = distinct(figure.points, "at");
     const names = distinct(small ? points : figure.points, "series");
     const marginLeft = Math.min(widest(names) + 14, width * 0.34);
-    const cell = Math.min(small ? 40 : 150, (width - marginLeft) / columns.length);
+    const overhang = small && columns.length < 40 ? 30 : 0;
+    const cell = Math.min(small ? 44 : 150, (width - marginLeft - overhang) / columns.length);
     const tall = small ? Math.max(9, Math.min(16, cell)) : 64;
     const named = !small || cell >= 20;
     const longest = widest(columns.map(String));

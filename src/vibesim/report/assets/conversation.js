@@ -84,7 +84,7 @@ vibesim.conversation = (() => {
   const draw = (chain, task) => [
     task && folded("The task, as the user knew it", element("div", { class: "task" }, prose(task))),
     chain.rounds.map(played),
-    chain.fault && element("p", { class: "notice" }, chain.fault),
+    chain.ending && element("p", { class: "notice" }, chain.ending),
   ];
   return { MARKS, draw, mark, marks };
 })();

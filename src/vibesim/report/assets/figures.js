@@ -21,7 +21,7 @@
       svg.setAttribute("aria-label", [figure.title, name, "The Table button lists its numbers."].filter(Boolean).join(". "));
       svg.addEventListener("input", () => (svg.style.cursor = svg.value?.link ? "pointer" : ""));
       svg.addEventListener("click", () => svg.value?.link && (location.hash = svg.value.link));
-      return element("div", {}, name && element("h4", { title: name }, name), svg);
+      return element("div", {}, name && element("h4", {}, name), svg);
     });
     const style = `grid-template-columns:repeat(${columns},${each}px);column-gap:${layout.GAP}px`;
     holder.replaceChildren(element("ul", { class: "legend" }, keys), element("div", { class: "panels", style }, panels));

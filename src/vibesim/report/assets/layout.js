@@ -4,15 +4,17 @@
 vibesim.layout = (() => {
   const { colourOf, distinct, format, seriesOrder, shadeOf, symbolOf } = vibesim.scales;
   const GAP = 22;
-  const NARROWEST = { lines: 230, scatter: 440, dots: 460, bars: 460, stack: 460, heat: 460, grid: Infinity };
+  const NARROWEST = { lines: 230, scatter: 440, dots: 460, bars: 460, stack: 460, heat: 460 };
+  const WIDEST = { lines: 800, scatter: 800 };
 
   function panels(figure, width, theme, limit = Infinity) {
     const all = d3.sort(d3.groups(figure.points, (point) => point.panel), ([name]) => figure.panels.indexOf(name));
     const groups = all.length > limit + 2 ? all.slice(0, limit) : all;
-    const most = Math.max(1, Math.floor((width + GAP) / (NARROWEST[figure.kind] + GAP)));
+    const narrowest = NARROWEST[figure.kind] ?? Math.max(300, 100 + 30 * distinct(figure.points, "at").length);
+    const most = Math.max(1, Math.floor((width + GAP) / (narrowest + GAP)));
     // Six panels look better as three and three than as four and two.
     const columns = Math.ceil(groups.length / Math.ceil(groups.length / most));
-    const each = Math.floor((width - GAP * (columns - 1)) / columns);
+    const each = Math.min(WIDEST[figure.kind] ?? width, Math.floor((width - GAP * (columns - 1)) / columns));
     const drawn = groups.map(([name, points]) => ({ name, svg: vibesim.chart(figure, points, each, theme) }));
     return { columns, each, drawn, more: all.length - groups.length };
   }

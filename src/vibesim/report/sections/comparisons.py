@@ -25,12 +25,12 @@ _MOST_DRAWN = 16
 
 def findings(report: Report) -> list[Finding]:
     people, fresh = _with_people(report), report.equal_cost
-    differing = sum(c.difference.significant for c in people)
+    differing = sum(c.difference.significant for c in people) or "none"
     wins = sum(c.difference.significant and (c.difference.value or 0) > 0 for c in fresh)
     found = [
         *_together(
             people,
-            f"Human-led and simulated chains clearly differ in {differing} of {len(people)} pairs.",
+            f"People and simulated users clearly differ in {differing} of {len(people)} pairs.",
             "people",
         ),
         *_together(

@@ -27,11 +27,11 @@ _PUBLIC, _HIDDEN = "Passes the public tests", "Passes the hidden tests too"
 def findings(report: Report) -> list[Finding]:
     groups: Sequence[Group] = report.developers or report.measured
     gaps = sorted(
-        (group for group in groups if group.final_gap.value is not None),
+        (group for group in groups if group.final_gap.n > 1),
         key=lambda group: -(group.final_gap.value or 0),
     )
     fooled = sorted(
-        (group for group in groups if group.content_but_wrong.value is not None),
+        (group for group in groups if group.content_but_wrong.n > 1),
         key=lambda group: -(group.content_but_wrong.value or 0),
     )
     found = []
@@ -102,7 +102,7 @@ def _curves(name: str, groups: Sequence[Group]) -> Figure:
         for series, curve in [(_HIDDEN, group.hidden), (_PUBLIC, group.public)]
         for found in along(curve, series, group_name(group))
     ]
-    note = "Answers in the shaded gap only look right. Point at a round for its interval."
+    note = "Answers in the shaded gap only look right. Thin lines are 95% intervals."
     if any(group.public[-1].n < group.tasks for group in shown):
         note += " Some tasks have no public test, and count in the hidden line only."
     return Figure(

@@ -23,8 +23,8 @@ from vibesim.report.wording import change, developer_name, group_name, size, som
 
 _LOW, _HIGH = "Levels 1-2", "Levels 5-6"
 _UNCROSSED = (
-    "The levels were drawn, not crossed, so they met different tasks. A difference between levels "
-    "may be a difference between tasks. Cross the levels in the study to compare them."
+    "The levels met different tasks: they were drawn, not crossed, or some chains are missing. So "
+    "a difference between levels may be one between tasks. Cross the levels to compare them."
 )
 
 

@@ -127,7 +127,7 @@ def _beside(arms: Sequence[Arm], name: str, title: str, strict: str, other: str)
         for series, curve in [(strict, arm.hidden), (other, arm.metrics[name].curve)]
         for found in along(curve, series, arm.name)
     ]
-    note = f"{other}: {_MEANINGS[name].lower()}. Point at a round for its interval."
+    note = f"{other}: {_MEANINGS[name].lower()}. Thin lines are 95% intervals."
     return Figure(
         name,
         title,
@@ -167,8 +167,9 @@ def _curves(arms: Sequence[Arm], name: str) -> Figure:
         series="Arm",
         colours=layout.colours,
         palette=layout.palette,
+        panels=layout.panels,
         reference=None if axis.domain else 0,
-        half=layout.panels <= 2,
+        half=len(layout.panels) <= 2,
     )
 
 

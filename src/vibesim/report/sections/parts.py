@@ -20,7 +20,7 @@ HOLM = (
 )
 
 _MOST_DETAILS = 4
-_MOST_LINES = 6
+MOST_LINES = 6
 
 
 def point(
@@ -67,14 +67,14 @@ class Layout:
             return cls(by_level, LEVELS, "levels")
         places = {a.name: (a.name.partition("/")[2], a.name.partition("/")[0]) for a in arms}
         series = {name for name, _ in places.values()}
-        if len(arms) <= 4 or "" in series or len(series) > _MOST_LINES:
-            together = len(arms) <= _MOST_LINES
+        if len(arms) <= 4 or "" in series or len(series) > MOST_LINES:
+            together = len(arms) <= MOST_LINES
             places = {arm.name: (arm.name, "") if together else ("", arm.name) for arm in arms}
         return cls(places, [name for name, _ in places.values()])
 
     @property
-    def panels(self) -> int:
-        return len({panel for _, panel in self.places.values()})
+    def panels(self) -> list[str]:
+        return sorted({panel for _, panel in self.places.values()})
 
 
 def in_brief(each: Mapping[str, Finding], together: str, *, named: bool = False) -> list[Finding]:

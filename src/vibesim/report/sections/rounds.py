@@ -10,14 +10,26 @@ from vibesim.report.page import Block, Cell, Finding, Section, Table
 from vibesim.report.sections.parts import (
     ACCURACY,
     BANDS,
+    MOST_LINES,
     ROUND,
     Layout,
     along,
     cell,
     in_brief,
 )
-from vibesim.report.wording import VERDICTS, change, drop, evidence, judged_curve, size, some_of
+from vibesim.report.wording import (
+    VERDICTS,
+    between,
+    change,
+    drop,
+    evidence,
+    group_name,
+    judged_curve,
+    size,
+    some_of,
+)
 
+_MOST_PANELS = 4
 _TOGETHER: dict[TrendVerdict, str] = {
     "rise_then_fall": "Accuracy rises and then falls in",
     "declining": "Accuracy declines in",
@@ -30,7 +42,9 @@ _TOGETHER: dict[TrendVerdict, str] = {
 def findings(report: Report) -> list[Finding]:
     arms = report.measured
     once = {arm.name: _one_round(arm) for arm in arms if arm.rounds == 1}
-    found = in_brief(once, f"With one round there is no trend, in {len(once)} arms.")
+    shares = sorted(arm.accuracy[0] for arm in arms if arm.name in once) or [0]
+    extent = between(percent(shares[0]), percent(shares[-1]))
+    found = in_brief(once, f"In the {len(once)} arms with one round, accuracy is {extent}.")
     for verdict, opening in _TOGETHER.items():
         each = {a.name: _verdict(a) for a in arms if a.rounds > 1 and a.verdict == verdict}
         which = some_of(len(each), len(arms), "arm")
@@ -93,9 +107,8 @@ def section(report: Report, further: Sequence[Block]) -> Section:
 
 def overall(report: Report) -> Figure:
     """The figure that stands beside the findings."""
-    arms = report.measured
-    layout = Layout.of(arms)
-    return Figure(
+    arms, layout = report.measured, Layout.of(report.measured)
+    figure = Figure(
         "accuracy",
         "Accuracy by round",
         "lines",
@@ -106,7 +119,13 @@ def overall(report: Report) -> Figure:
         series="Arm",
         colours=layout.colours,
         palette=layout.palette,
+        panels=layout.panels,
     )
+    if len(layout.panels) <= _MOST_PANELS or not 0 < len(report.developers) <= MOST_LINES:
+        return figure
+    found = [p for group in report.developers for p in along(group.hidden, group_name(group))]
+    note = f"Each developer over all its simulated users. {BANDS}"
+    return Figure(figure.id, figure.title, "lines", found, ROUND, ACCURACY, note, "Developer")
 
 
 def _note(arms: Sequence[Arm]) -> str:
