@@ -29,7 +29,10 @@ def load_tasks(sources: Sequence[TaskSource], base: Path) -> list[Task]:
     """The tasks of every source, in order. Paths are relative to `base`."""
     tasks: dict[str, Placed] = {}
     for source in sources:
-        for task, place in _chosen(source, base):
+        # Taken off as they are renamed, so that a large source is not in memory twice.
+        waiting = _chosen(source, base)[::-1]
+        while waiting:
+            task, place = waiting.pop()
             name = source.prefix + task.id
             if name in tasks:
                 raise InputError(
