@@ -50,17 +50,18 @@ def write_questions(folder: Path, chains: int) -> None:
             print(json.dumps(row), file=file)
 
 
-def run_vibesim(folder: Path, url: str, out: str, *options: str) -> Used:
-    """The whole command, from start-up to its closing summary."""
+def run_vibesim(folder: Path, url: str, out: str, replicates: int = 1) -> Used:
+    """The whole command, start-up and storage included."""
     study = {
         "tasks": "questions.jsonl",
         "rounds": ROUNDS,
+        "replicates": replicates,
         "concurrency": AT_ONCE,
         "developers": [{"model": "openai/scripted", "base_url": url}],
         "users": [{"kind": "refine", "message": REQUEST}],
     }
     (folder / "study.yaml").write_text(json.dumps(study))
-    command = [sys.executable, "-m", "vibesim", "run", "study.yaml", "-o", out, *options]
+    command = [sys.executable, "-m", "vibesim", "run", "study.yaml", "-o", out]
     return timed(command, folder)
 
 

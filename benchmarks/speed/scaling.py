@@ -10,10 +10,13 @@ from vibesim.store.store import Store
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rounds", type=int, nargs="*", default=[10_000, 30_000, 100_000])
-    for rounds in parser.parse_args().rounds:
+    parser.add_argument("--tasks", type=int, help="grow by replicates, not by one task a chain")
+    arguments = parser.parse_args()
+    for rounds in arguments.rounds:
+        tasks = arguments.tasks or rounds // ROUNDS
         with scratch() as folder, scripted_server() as url:
-            write_questions(folder, rounds // ROUNDS)
-            used = run_vibesim(folder, url, "run")
+            write_questions(folder, tasks)
+            used = run_vibesim(folder, url, "run", replicates=rounds // ROUNDS // tasks)
             with Store.open(folder / "run") as store:
                 assert sum(chain.played for chain in store.chains()) == rounds
             disk = sum(file.stat().st_size for file in (folder / "run").iterdir())
