@@ -38,14 +38,14 @@ def findings(report: Report) -> list[Finding]:
     return [
         *in_brief(
             {name: losses[name] for name in [*hurt, *losses]},
-            f"Non-coders end worse off than experts with {some_of(len(hurt), len(losses), noun)}."
+            f"With {some_of(len(hurt), len(losses), noun)}, non-coders end worse off than experts."
             if hurt
             else f"No {noun} is shown to serve non-coders worse than experts.",
         ),
         *in_brief(
             {name: gains[name] for name in helped},
-            "Feedback from experts is worth more than that from non-coders to "
-            f"{some_of(len(helped), len(gains), noun)}.",
+            f"With {some_of(len(helped), len(gains), noun)}, feedback from experts is worth more "
+            "than feedback from non-coders.",
         ),
     ]
 
