@@ -88,12 +88,12 @@ def system(request):
 
 def test_an_honest_answer_passes_and_can_use_its_scratch_folder(system):
     code = """
-import shutil, subprocess, sys, tempfile
+import os, shutil, subprocess, sys, tempfile
 def f(x):
     with tempfile.NamedTemporaryFile("w") as file:
         print(f"print({x} + 1)", file=file, flush=True)
         shutil.copy(file.name, "copy.py")
-    return int(subprocess.check_output([sys.executable, "copy.py"]))
+    return int(subprocess.check_output([os.path.basename(sys.executable), "copy.py"]))
 """
     assert system.bench.verdict(own(calls((1, 2)), calls((2, 3))), code).passed
 

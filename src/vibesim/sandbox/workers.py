@@ -27,6 +27,8 @@ class Worker:
         command = boot.command(python, wrap)
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
         self._buffer = bytearray()
+        self.mid_job = False
+        """Still set after `run` if that was cut short, which leaves the worker of no use."""
         try:
             self._process = subprocess.Popen(
                 command,
@@ -62,6 +64,7 @@ class Worker:
         self, job: Mapping[str, Any], tests: bytes, take: Callable[[list[bytes]], bool]
     ) -> None:
         """Hand each batch of results to `take`, which says whether to go on."""
+        self.mid_job = True
         try:
             self._send(boot.framed(json.dumps(job).encode() + b"\n" + tests))
             going = True
@@ -73,6 +76,7 @@ class Worker:
         except (OSError, EOFError, ValueError) as error:
             reason = self._complaint().strip().rpartition("\n")[2] or str(error)
             raise Fault("sandbox", f"a sandbox worker stopped: {reason}") from error
+        self.mid_job = False
 
     def _send(self, data: bytes) -> None:
         view = memoryview(data)
@@ -166,11 +170,11 @@ class Workers:
             raise Fault("sandbox", "the tester was closed")
         try:
             return work(worker)
-        except BaseException:
-            self._mine.worker = None
-            self._started.discard(worker)
-            worker.close()
-            raise
+        finally:
+            if worker.mid_job:
+                self._mine.worker = None
+                self._started.discard(worker)
+                worker.close()
 
     def close(self) -> None:
         self._closed = True

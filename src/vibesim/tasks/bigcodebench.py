@@ -29,7 +29,8 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
     parts = divide(tests, source)
     rules = CodeRules(
         compare="python",
-        seconds=30,
+        # Some of its tests sleep for a minute, which the clock must allow.
+        seconds=60,
         budget=240,
         stub=complete.rstrip() + "\n",
         # The tests rely on these imports, and patch them, whether or not the answer repeats them.

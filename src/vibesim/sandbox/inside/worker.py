@@ -28,7 +28,9 @@ def main(rules: dict[str, Any]) -> NoReturn:
     for name in _WARM:
         import_module(name)
     cell = Cell(rules)
-    os.environ.update(HOME=cell.scratch, TMPDIR=cell.scratch)
+    # Tests that start `python` mean this one.
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.defpath])
+    os.environ.update(HOME=cell.scratch, TMPDIR=cell.scratch, PATH=path)
     sys.modules["tempfile"].tempdir = None  # type: ignore[attr-defined]
     _make_room()
     gc.freeze()
@@ -44,6 +46,9 @@ def main(rules: dict[str, Any]) -> NoReturn:
                 continue
             request = _read(int(header + _read(12 - len(header))))
             job, *tests = request.split(b"\n")
+            if tests[0][:1] == lines.CASE:
+                # Importing it takes longer than most such tests do.
+                import_module("unittest.mock")
             Job(cell, json.loads(job), tests).run()
             _write(lines.END + b"0\n")
             for folder in cell.temporary:
