@@ -10,21 +10,46 @@ from typing import TYPE_CHECKING, Any
 from vibesim.core.errors import Fault, InputError
 
 if TYPE_CHECKING:
+    from vibesim.api.distill import distill
+    from vibesim.api.export import export
+    from vibesim.api.grade import grade
+    from vibesim.api.import_ import import_
+    from vibesim.api.label import label
+    from vibesim.api.load import load
+    from vibesim.api.measure import measure
+    from vibesim.api.play import play
+    from vibesim.api.report import report
     from vibesim.api.run import estimate, fork, run
+    from vibesim.api.score import score
+    from vibesim.api.show import show
+    from vibesim.api.turns import turns
 
-_VERBS = {
-    "run": "run",
-    "estimate": "run",
-    "fork": "run",
-}
-
-__all__ = ["Fault", "InputError", "estimate", "fork", "run"]
+__all__ = [
+    "Fault",
+    "InputError",
+    "distill",
+    "estimate",
+    "export",
+    "fork",
+    "grade",
+    "import_",
+    "label",
+    "load",
+    "measure",
+    "play",
+    "report",
+    "run",
+    "score",
+    "show",
+    "turns",
+]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _VERBS:
+    if name not in __all__:
         raise AttributeError(f"module 'vibesim' has no attribute {name!r}")
-    return getattr(import_module(f"vibesim.api.{_VERBS[name]}"), name)
+    module = "run" if name in ("estimate", "fork") else name
+    return getattr(import_module(f"vibesim.api.{module}"), name)
 
 
 def __dir__() -> list[str]:

@@ -12,7 +12,7 @@ from vibesim.api.distill import distill
 from vibesim.api.score import rehearse, score
 from vibesim.core.errors import InputError
 from vibesim.people.simulators import NAMES
-from vibesim.report.fidelity_text import print_fidelity
+from vibesim.reports.fidelity_text import print_fidelity
 from vibesim.store.store import Store
 
 # The measures embed messages with a small real model.

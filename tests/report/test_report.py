@@ -13,9 +13,9 @@ from vibesim.core.model import Call
 from vibesim.core.results import Verdict
 from vibesim.core.task import Excluded, Task
 from vibesim.core.usage import Failure
-from vibesim.report import browser
-from vibesim.report.findings import findings, headline
-from vibesim.report.terminal import print_summary
+from vibesim.reports import browser
+from vibesim.reports.findings import findings, headline
+from vibesim.reports.terminal import print_summary
 from vibesim.store.writer import Writer
 
 RUN = Path("run")

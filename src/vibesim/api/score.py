@@ -16,9 +16,9 @@ from vibesim.fidelity.settings import ScoreSettings
 from vibesim.files.settings import Document
 from vibesim.jobs.blocking import block_on
 from vibesim.people.simulators import NAMES
-from vibesim.report.destination import write_text
-from vibesim.report.fidelity import fidelity_page
-from vibesim.report.page import render
+from vibesim.reports.destination import write_text
+from vibesim.reports.fidelity import fidelity_page
+from vibesim.reports.page import render
 
 RUN = ".score"
 REPORT = "report.html"

@@ -6,9 +6,9 @@ import os
 from rich.console import Console
 
 from vibesim.core.errors import InputError
-from vibesim.report.chain_list import KEY, print_list
-from vibesim.report.chain_text import print_chain
-from vibesim.report.runs import Run, open_runs, table_of
+from vibesim.reports.chain_list import KEY, print_list
+from vibesim.reports.chain_text import print_chain
+from vibesim.reports.runs import Run, open_runs, table_of
 from vibesim.store.records import ChainInfo
 
 log = logging.getLogger(__name__)

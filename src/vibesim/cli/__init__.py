@@ -38,8 +38,6 @@ def build() -> typer.Typer:
     )
     app.callback()(_main)
     for name in COMMANDS:
-        if not __import__("importlib.util").util.find_spec(f"vibesim.cli.{name}"):
-            continue
         module = import_module(f"vibesim.cli.{name}")
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)

@@ -30,8 +30,8 @@ def command(
     from vibesim.engine.execute import execute
     from vibesim.engine.study import make_plan, read_study
     from vibesim.jobs.blocking import block_on
-    from vibesim.report.following import Follower
-    from vibesim.report.terminal import print_summary
+    from vibesim.reports.following import Follower
+    from vibesim.reports.terminal import print_summary
     from vibesim.store.store import Store
 
     say(_WELCOME)

@@ -39,7 +39,7 @@ def command(
 ) -> None:
     """Grade answers made elsewhere."""
     from vibesim.api.grade import grade
-    from vibesim.report.destination import replacing
+    from vibesim.reports.destination import replacing
 
     if out and out.resolve() in (replies.resolve(), Path(tasks).resolve()):
         raise InputError(f"{out}: it is one of the inputs. Name another file with -o.")

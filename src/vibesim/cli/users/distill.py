@@ -50,7 +50,7 @@ def command(
 ) -> None:
     """Write a folder for each person. Files that you have edited are kept."""
     from vibesim.api.distill import distill
-    from vibesim.report.numbers import dollars
+    from vibesim.reports.numbers import dollars
 
     done = distill(
         sources,

@@ -49,7 +49,7 @@ def command(
 
 
 def _summarise(done: "Labelled") -> None:
-    from vibesim.report.numbers import dollars
+    from vibesim.reports.numbers import dollars
 
     if total := done.moves.total():
         groups = {g: sum(n for move, n in done.moves.items() if GROUP[move] == g) for g in GROUPS}

@@ -73,7 +73,7 @@ def command(
 ) -> None:
     """Measure how well the folders predict held-out turns. The same command resumes."""
     from vibesim.api.score import rehearse, score
-    from vibesim.report.fidelity_text import print_fidelity
+    from vibesim.reports.fidelity_text import print_fidelity
 
     options = {
         "model": model,

@@ -12,8 +12,8 @@ from vibesim.fidelity.results import (
     MoveScores,
     Simulation,
 )
-from vibesim.report.numbers import UNKNOWN, number, percent, points, signed
-from vibesim.report.page import Cell, Finding, Table, Tone
+from vibesim.reports.numbers import UNKNOWN, number, percent, points, signed
+from vibesim.reports.page import Cell, Finding, Table, Tone
 
 Show = Callable[[float | None], str]
 

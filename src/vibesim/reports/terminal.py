@@ -11,11 +11,11 @@ from rich.text import Text
 
 from vibesim.analysis.results import Curve, Group
 from vibesim.core.text import count
-from vibesim.report.chain_text import BAD, GOOD, plain
-from vibesim.report.findings import findings, headline
-from vibesim.report.numbers import UNKNOWN, dollars, number, percent
-from vibesim.report.overview import Report
-from vibesim.report.wording import VERDICTS, developer_name, group_name, span
+from vibesim.reports.chain_text import BAD, GOOD, plain
+from vibesim.reports.findings import findings, headline
+from vibesim.reports.numbers import UNKNOWN, dollars, number, percent
+from vibesim.reports.overview import Report
+from vibesim.reports.wording import VERDICTS, developer_name, group_name, span
 
 _STYLES = {"good": GOOD, "bad": BAD, "warning": "yellow", "plain": ""}
 _MOST_WARNINGS = 6

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from vibesim.analysis.results import Arm, Group
-from vibesim.report.figure import Axis, Figure
-from vibesim.report.numbers import percent, points
-from vibesim.report.overview import Report
-from vibesim.report.page import Cell, Finding, Section, Table
-from vibesim.report.sections.parts import (
+from vibesim.reports.figure import Axis, Figure
+from vibesim.reports.numbers import percent, points
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Cell, Finding, Section, Table
+from vibesim.reports.sections.parts import (
     ACCURACY,
     BANDS,
     INTERVALS,
@@ -19,7 +19,7 @@ from vibesim.report.sections.parts import (
     in_brief,
     point,
 )
-from vibesim.report.wording import between, drop, evidence, group_name, size
+from vibesim.reports.wording import between, drop, evidence, group_name, size
 
 _PUBLIC, _HIDDEN = "Passes the public tests", "Passes the hidden tests too"
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from vibesim.analysis.results import Arm, Curve, Estimate, Group, TrendVerdict
 from vibesim.core.text import count
-from vibesim.report.numbers import percent, points
-from vibesim.report.page import Tone
+from vibesim.reports.numbers import percent, points
+from vibesim.reports.page import Tone
 
 Style = Callable[[float | None], str]
 

@@ -11,8 +11,8 @@ from vibesim.analysis.summary import summarise, warnings_about
 from vibesim.core.record import Record
 from vibesim.core.task import Excluded
 from vibesim.core.text import count
-from vibesim.report.runs import Run
-from vibesim.report.wording import listing
+from vibesim.reports.runs import Run
+from vibesim.reports.wording import listing
 from vibesim.store.records import ChainInfo, Spending, StoredFailure
 
 

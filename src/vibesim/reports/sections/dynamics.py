@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from vibesim.analysis.results import Arm, Rates
-from vibesim.report.figure import Axis, Figure, Point
-from vibesim.report.numbers import number, points
-from vibesim.report.overview import Report
-from vibesim.report.page import Block, Cell, Table
-from vibesim.report.sections.parts import (
+from vibesim.reports.figure import Axis, Figure, Point
+from vibesim.reports.numbers import number, points
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Block, Cell, Table
+from vibesim.reports.sections.parts import (
     ACCURACY,
     INTERVALS,
     ROUND,
     cell,
     point,
 )
-from vibesim.report.wording import VERDICTS
+from vibesim.reports.wording import VERDICTS
 
 
 def blocks(report: Report) -> list[Block]:

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from vibesim.core.round import Round
 from vibesim.core.text import printable
-from vibesim.report import round_words as words
-from vibesim.report.diff import diff_lines
+from vibesim.reports import round_words as words
+from vibesim.reports.diff import diff_lines
 from vibesim.store.records import ChainInfo, StoredFailure
 
 # Blue and orange, which colour-blind readers can tell apart; each also comes with a word or a sign.

@@ -6,8 +6,8 @@ import polars as pl
 
 from vibesim.core.round import Round
 from vibesim.core.text import clip
-from vibesim.report.page import Cell, Table
-from vibesim.report.runs import Run
+from vibesim.reports.page import Cell, Table
+from vibesim.reports.runs import Run
 
 _MOST_CHAINS = 300
 

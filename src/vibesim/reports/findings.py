@@ -1,9 +1,9 @@
 """What a report opens with: a headline, and the few findings that a reader must not miss."""
 
 from vibesim.core.text import count
-from vibesim.report.overview import Report
-from vibesim.report.page import Finding
-from vibesim.report.sections import comparisons, gap, levels, measures, rounds, stopping
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Finding
+from vibesim.reports.sections import comparisons, gap, levels, measures, rounds, stopping
 
 
 def headline(report: Report) -> str:

@@ -7,9 +7,9 @@ from rich.text import Text
 
 from vibesim.core.text import count, printable
 from vibesim.fidelity.results import Fidelity
-from vibesim.report import fidelity_tables as tables
-from vibesim.report.numbers import dollars, number
-from vibesim.report.page import Cell, Table
+from vibesim.reports import fidelity_tables as tables
+from vibesim.reports.numbers import dollars, number
+from vibesim.reports.page import Cell, Table
 
 
 def print_fidelity(found: Fidelity) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from vibesim.analysis.results import Arm, TrendVerdict
-from vibesim.report.figure import Figure
-from vibesim.report.numbers import UNKNOWN, percent, points
-from vibesim.report.overview import Report
-from vibesim.report.page import Block, Cell, Finding, Section, Table
-from vibesim.report.sections.parts import (
+from vibesim.reports.figure import Figure
+from vibesim.reports.numbers import UNKNOWN, percent, points
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Block, Cell, Finding, Section, Table
+from vibesim.reports.sections.parts import (
     ACCURACY,
     BANDS,
     MOST_LINES,
@@ -17,7 +17,7 @@ from vibesim.report.sections.parts import (
     cell,
     in_brief,
 )
-from vibesim.report.wording import (
+from vibesim.reports.wording import (
     VERDICTS,
     between,
     change,

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from vibesim.core.text import clip, count
 from vibesim.fidelity.results import Fidelity, Mix, Said, Simulation
 from vibesim.people.moves import GROUP, GROUPS, SPOKEN
-from vibesim.report import fidelity_tables as tables
-from vibesim.report.figure import Axis, Figure, Point
-from vibesim.report.numbers import UNKNOWN, dollars, number, percent
-from vibesim.report.page import Block, Cell, Notice, Page, Section, Table
+from vibesim.reports import fidelity_tables as tables
+from vibesim.reports.figure import Axis, Figure, Point
+from vibesim.reports.numbers import UNKNOWN, dollars, number, percent
+from vibesim.reports.page import Block, Cell, Notice, Page, Section, Table
 
 REAL = "Real people"
 _MOST_SHOWN = 600

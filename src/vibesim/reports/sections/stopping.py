@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from vibesim.analysis.results import RULES, Arm
-from vibesim.report.figure import Axis, Figure, Point
-from vibesim.report.numbers import UNKNOWN, dollars, number
-from vibesim.report.overview import Report
-from vibesim.report.page import Cell, Finding, Section, Table
-from vibesim.report.sections.parts import HOLM, INTERVALS, cell, in_brief, point, tested
-from vibesim.report.wording import some_of, spoken
+from vibesim.reports.figure import Axis, Figure, Point
+from vibesim.reports.numbers import UNKNOWN, dollars, number
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Cell, Finding, Section, Table
+from vibesim.reports.sections.parts import HOLM, INTERVALS, cell, in_brief, point, tested
+from vibesim.reports.wording import some_of, spoken
 
 _SHORT = {
     "public_pass": "Public tests pass",

@@ -3,7 +3,7 @@
 from rich.console import Console
 
 from vibesim.core.round import Round
-from vibesim.report.chain_text import print_heading, print_round
+from vibesim.reports.chain_text import print_heading, print_round
 from vibesim.store.records import ChainInfo
 
 

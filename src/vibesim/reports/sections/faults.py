@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 import polars as pl
 
 from vibesim.core.text import clip, count
-from vibesim.report.overview import Report, RunFacts
-from vibesim.report.page import Block, Cell, Section, Table, Text
-from vibesim.report.runs import Run
+from vibesim.reports.overview import Report, RunFacts
+from vibesim.reports.page import Block, Cell, Section, Table, Text
+from vibesim.reports.runs import Run
 
 _LONGEST_MESSAGE = 400
 _OUTCOMES = {

@@ -15,8 +15,8 @@ from typing import Any, Literal
 import jinja2
 
 from vibesim.core.text import well_formed
-from vibesim.report.figure import Figure, Point
-from vibesim.report.numbers import UNKNOWN
+from vibesim.reports.figure import Figure, Point
+from vibesim.reports.numbers import UNKNOWN
 
 ASSETS = Path(__file__).parent / "assets"
 LIBRARIES = ("vendor/d3.min.js", "vendor/plot.min.js")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from vibesim.analysis.results import Difference, LevelEffect
-from vibesim.report.figure import Axis, Figure
-from vibesim.report.numbers import p_value, percent, points
-from vibesim.report.overview import Report
-from vibesim.report.page import Block, Finding, Notice, Section, Table, Tone
-from vibesim.report.sections.parts import (
+from vibesim.reports.figure import Axis, Figure
+from vibesim.reports.numbers import p_value, percent, points
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Block, Finding, Notice, Section, Table, Tone
+from vibesim.reports.sections.parts import (
     ACCURACY,
     BANDS,
     HOLM,
@@ -19,7 +19,7 @@ from vibesim.report.sections.parts import (
     point,
     tested,
 )
-from vibesim.report.wording import change, developer_name, group_name, size, some_of
+from vibesim.reports.wording import change, developer_name, group_name, size, some_of
 
 _LOW, _HIGH = "Levels 1-2", "Levels 5-6"
 _UNCROSSED = (

@@ -14,10 +14,10 @@ from vibesim.analysis.shapes import chain_shapes
 from vibesim.core.round import Round
 from vibesim.core.seeds import derive
 from vibesim.core.text import clip, count
-from vibesim.report import round_words as words
-from vibesim.report.diff import diff_lines
-from vibesim.report.runs import Run
-from vibesim.report.wording import spoken
+from vibesim.reports import round_words as words
+from vibesim.reports.diff import diff_lines
+from vibesim.reports.runs import Run
+from vibesim.reports.wording import spoken
 from vibesim.store.records import ChainInfo
 
 MOST_CHAINS = 2_000

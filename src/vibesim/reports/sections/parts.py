@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from vibesim.analysis.results import Arm, Curve, Difference, Estimate
-from vibesim.report.figure import Axis, Palette, Point
-from vibesim.report.numbers import percent, points
-from vibesim.report.page import Cell, Finding, Tone
-from vibesim.report.wording import Style, span
+from vibesim.reports.figure import Axis, Palette, Point
+from vibesim.reports.numbers import percent, points
+from vibesim.reports.page import Cell, Finding, Tone
+from vibesim.reports.wording import Style, span
 
 ROUND = Axis("Round", "integer")
 ACCURACY = Axis("Accuracy", "percent", (0, 1))

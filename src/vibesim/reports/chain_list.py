@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.text import Text
 
 from vibesim.core.text import printable
-from vibesim.report.browser import shape_by_chain
-from vibesim.report.chain_text import BAD, GOOD
-from vibesim.report.runs import Run
+from vibesim.reports.browser import shape_by_chain
+from vibesim.reports.chain_text import BAD, GOOD
+from vibesim.reports.runs import Run
 
 _HEADINGS: tuple[str, ...] = ("Chain", "Arm", "Task", "Level", "Shape")
 KEY = "+ right   ! wrong, though the public tests pass   - wrong"

@@ -6,11 +6,11 @@ import polars as pl
 
 from vibesim.analysis.panel import lay_out
 from vibesim.analysis.results import SHAPES, Arm
-from vibesim.report.figure import Axis, Figure, Point
-from vibesim.report.overview import Report
-from vibesim.report.page import Block, Cell, Table
-from vibesim.report.sections.parts import ACCURACY, cell, point
-from vibesim.report.wording import spoken
+from vibesim.reports.figure import Axis, Figure, Point
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Block, Cell, Table
+from vibesim.reports.sections.parts import ACCURACY, cell, point
+from vibesim.reports.wording import spoken
 
 Links = Mapping[tuple[str, str], str]
 """By arm and task: the place of a chain that the page holds."""

@@ -1,12 +1,12 @@
 """What the run cost."""
 
 from vibesim.core.table import SEATS
-from vibesim.report.figure import Axis, Figure
-from vibesim.report.numbers import dollars, number
-from vibesim.report.overview import Report
-from vibesim.report.page import Cell, Section, Table
-from vibesim.report.sections.parts import cell, point
-from vibesim.report.wording import listing
+from vibesim.reports.figure import Axis, Figure
+from vibesim.reports.numbers import dollars, number
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Cell, Section, Table
+from vibesim.reports.sections.parts import cell, point
+from vibesim.reports.wording import listing
 
 
 def section(report: Report) -> Section:

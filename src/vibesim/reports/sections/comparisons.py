@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from vibesim.analysis.comparisons import HUMAN
 from vibesim.analysis.results import Comparison
-from vibesim.report.figure import Axis, Figure
-from vibesim.report.numbers import dollars, number, p_value, percent
-from vibesim.report.overview import Report
-from vibesim.report.page import Cell, Finding, Section, Table, Tone
-from vibesim.report.sections.parts import (
+from vibesim.reports.figure import Axis, Figure
+from vibesim.reports.numbers import dollars, number, p_value, percent
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Cell, Finding, Section, Table, Tone
+from vibesim.reports.sections.parts import (
     ACCURACY,
     HOLM,
     INTERVALS,
@@ -18,7 +18,7 @@ from vibesim.report.sections.parts import (
     point,
     tested,
 )
-from vibesim.report.wording import change, judged_curve, size
+from vibesim.reports.wording import change, judged_curve, size
 
 _MOST_DRAWN = 16
 

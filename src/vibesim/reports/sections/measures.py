@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from vibesim.analysis.results import Arm, Series, TrendVerdict
 from vibesim.core.table import METRICS
-from vibesim.report.figure import Axis, Figure
-from vibesim.report.numbers import number, percent, points, signed
-from vibesim.report.overview import Report
-from vibesim.report.page import Block, Cell, Finding, Section, Table
-from vibesim.report.sections.parts import ACCURACY, BANDS, ROUND, Layout, along, cell, in_brief
-from vibesim.report.wording import VERDICTS, Style, change, evidence, spoken
+from vibesim.reports.figure import Axis, Figure
+from vibesim.reports.numbers import number, percent, points, signed
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Block, Cell, Finding, Section, Table
+from vibesim.reports.sections.parts import ACCURACY, BANDS, ROUND, Layout, along, cell, in_brief
+from vibesim.reports.wording import VERDICTS, Style, change, evidence, spoken
 
 _MEANINGS = {
     "rating": "The user's rating of the answer, from 1 to 10",

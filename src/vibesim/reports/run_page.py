@@ -7,13 +7,13 @@ from importlib.metadata import version
 import polars as pl
 
 from vibesim.core.usage import total
-from vibesim.report import browser
-from vibesim.report.findings import findings, headline
-from vibesim.report.numbers import dollars
-from vibesim.report.overview import Report
-from vibesim.report.page import Mount, Page, Section
-from vibesim.report.runs import Run, place_of
-from vibesim.report.sections import (
+from vibesim.reports import browser
+from vibesim.reports.findings import findings, headline
+from vibesim.reports.numbers import dollars
+from vibesim.reports.overview import Report
+from vibesim.reports.page import Mount, Page, Section
+from vibesim.reports.runs import Run, place_of
+from vibesim.reports.sections import (
     comparisons,
     dynamics,
     faults,
@@ -26,7 +26,7 @@ from vibesim.report.sections import (
     spending,
     stopping,
 )
-from vibesim.report.wording import listing
+from vibesim.reports.wording import listing
 
 
 def run_page(report: Report, runs: Sequence[Run], table: pl.DataFrame) -> Page:

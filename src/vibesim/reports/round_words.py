@@ -2,7 +2,7 @@
 
 from vibesim.core.round import Outcome, Round
 from vibesim.core.text import count
-from vibesim.report.numbers import percent
+from vibesim.reports.numbers import percent
 from vibesim.store.records import ChainInfo, StoredFailure
 
 _OUTCOMES: dict[Outcome, str] = {
