@@ -68,3 +68,10 @@ def test_a_change_of_the_serving_model_is_told_across_a_resume(server, caplog):
     vibesim.run(study(server, rounds=2), "run")
     assert "now served by dev-02" in caplog.text
     assert len(rows()) == 2
+
+
+def test_cheap_openings_do_not_let_dear_rounds_overrun_the_budget(server):
+    server.script = playing(Response(RIGHT, usage=(100, 10_000), delay=0.5))
+    result = vibesim.run(study(server, 16, budget={"tokens": 35_000}), "run")
+    assert result.stopped and rows()
+    assert spent(lambda s: s.input_tokens + s.output_tokens) <= 35_000

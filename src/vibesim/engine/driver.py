@@ -99,7 +99,8 @@ class Driver:
         async def play(retries: int) -> Any:
             return await self.executor.call("play", replace(chain, retries=retries))
 
-        played = await self.runner.step(info.unit, chain.number, play, save)
+        kind = f"round:{chain.arm.developer}"
+        played = await self.runner.step(info.unit, chain.number, play, save, kind=kind)
         assert isinstance(played, Round)
         return chain.then(played)
 

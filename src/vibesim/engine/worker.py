@@ -14,7 +14,7 @@ from vibesim.core.usage import Usage
 from vibesim.engine.chain import Chain, Opening, PaidReply, with_interface
 from vibesim.engine.loop import Seats, Table, draw
 from vibesim.engine.study import Arm, Plan, import_beside
-from vibesim.jobs.attempt import Attempt, attempt
+from vibesim.jobs.attempt import Attempt, Cancelled, attempt
 from vibesim.jobs.resources import SeatResources
 from vibesim.models.pool import ModelPool
 
@@ -93,9 +93,13 @@ class Worker:
         return await attempt(write(), [ledger])
 
     async def play(self, chain: Chain) -> Attempt[Round | PaidReply]:
-        """The next round; or, after a fault, the reply if it was paid for."""
+        """The next round; or, after a fault or Ctrl-C, the reply if it was paid for."""
         table = self._table(chain)
-        result: Attempt[Round | PaidReply] = await attempt(table.play(), table.ledgers)
+        try:
+            result: Attempt[Round | PaidReply] = await attempt(table.play(), table.ledgers)
+        except Cancelled as cancelled:
+            cancelled.so_far.value = table.paid
+            raise
         result.value = result.value or table.paid
         return result
 

@@ -1,7 +1,7 @@
 """Stopping before the money or the tokens run out."""
 
 import asyncio
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 
 from pydantic import Field
@@ -49,32 +49,32 @@ class Purse:
         """Why no more steps start."""
         self._budget = budget
         self._dearest = _amounts(dearest)
-        self._in_flight = 0
-        self._paid_steps = 0
-        self._waiting: deque[asyncio.Future[None]] = deque()
+        self._in_flight: Counter[str] = Counter()
+        self._paid_steps: Counter[str] = Counter()
+        self._waiting: defaultdict[str, deque[asyncio.Future[None]]] = defaultdict(deque)
 
-    async def admit(self, *, free: bool = False) -> None:
+    async def admit(self, kind: str, *, free: bool = False) -> None:
         """Wait for room, or raise BudgetReached. Call `settle` when the step is over."""
-        while not (free or self._has_room()):
-            if self.reached or not self._in_flight:
+        while not (free or self._has_room(kind)):
+            if self.reached or not self._in_flight.total():
                 self.reached = self.reached or "the budget is used up"
                 self._wake()
                 raise BudgetReached
-            self._waiting.append(turn := asyncio.get_running_loop().create_future())
+            self._waiting[kind].append(turn := asyncio.get_running_loop().create_future())
             await turn
-        self._in_flight += 1
-        if self._has_room():
+        self._in_flight[kind] += 1
+        if self._has_room(kind):
             self._wake()
 
-    def settle(self, calls: Sequence[Call]) -> None:
+    def settle(self, kind: str, calls: Sequence[Call]) -> None:
         paid = [call for call in calls if not call.replayed]
         usd = sum(call.cost or 0 for call in paid)
         tokens = sum((call.input_tokens or 0) + (call.output_tokens or 0) for call in paid)
         self.usd += usd
         self.tokens += tokens
         self._dearest = max(self._dearest[0], usd), max(self._dearest[1], tokens)
-        self._in_flight -= 1
-        self._paid_steps += bool(paid)
+        self._in_flight[kind] -= 1
+        self._paid_steps[kind] += bool(paid)
         for call in paid:
             if (self._budget.usd and call.cost is None) or (
                 self._budget.tokens and call.output_tokens is None
@@ -82,14 +82,15 @@ class Purse:
                 self.reached = f"{call.model} does not say what it used, so no budget can be kept"
         self._wake()
 
-    def _has_room(self) -> bool:
+    def _has_room(self, kind: str) -> bool:
         limits = self._budget.usd, self._budget.tokens
         if limits == (None, None):
             return True
-        # Start slowly: what a step costs is learned from the steps that have ended.
-        if self.reached or self._in_flight > self._paid_steps:
+        # Start slowly: what a step costs is learned from the steps that have ended. Each kind
+        # for itself, since a cheap model's openings say nothing about a dear model's rounds.
+        if self.reached or self._in_flight[kind] > self._paid_steps[kind]:
             return False
-        steps = 1 + _HEADROOM * self._in_flight
+        steps = 1 + _HEADROOM * self._in_flight.total()
         return all(
             limit is None or spent + steps * dearest <= limit
             for limit, spent, dearest in zip(
@@ -98,10 +99,11 @@ class Purse:
         )
 
     def _wake(self) -> None:
-        while self._waiting:
-            if not (turn := self._waiting.popleft()).done():
-                turn.set_result(None)
-                return
+        for line in self._waiting.values():
+            while line:
+                if not (turn := line.popleft()).done():
+                    turn.set_result(None)
+                    break
 
 
 def _amounts(usage: Usage) -> tuple[float, int]:

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from vibesim.core.errors import InputError
+from vibesim.core.errors import Fault, InputError
 from vibesim.core.text import clip
 from vibesim.core.usage import Failure
-from vibesim.jobs.attempt import Attempt
+from vibesim.jobs.attempt import Attempt, Cancelled
 from vibesim.jobs.budget import Budget, BudgetReached, Purse
 from vibesim.jobs.executor import WorkerLost
 from vibesim.jobs.progress import Progress
@@ -26,15 +26,20 @@ Step = Callable[[int], Awaitable[Attempt[T]]]
 """Takes the number of earlier simulator faults, which a retry adds to its seed."""
 
 _MOST_WARNINGS = 5
+# A lane spends about a minute of retries on a unit, so an outage of some minutes is ridden out.
+_FAULTS_A_LANE = 10
+_FEWEST_FAULTS = 50
 
 
 class StepFailed(Exception):
     """A step ended in a fault, which is already stored."""
 
-    def __init__(self, unit: str, failure: Failure) -> None:
+    def __init__(self, unit: str, failure: Failure, *, first: bool = False) -> None:
         super().__init__(failure.message)
         self.unit = unit
         self.failure = failure
+        self.first = first
+        """Whether the unit had never failed before."""
 
 
 class Runner:
@@ -54,17 +59,28 @@ class Runner:
     async def each(
         self, units: Iterable[T], do: Callable[[T], Awaitable[object]], progress: Progress
     ) -> None:
-        """Do every unit. One that fails is counted and the rest go on; the budget ends them all."""
+        """Do every unit. One that fails is counted and the rest go on; the budget ends them all.
+
+        Raises Fault once so many fail in a row that the cause cannot lie with the units.
+        """
         queue = iter(units)
+        in_a_row = 0
 
         async def lane() -> None:
+            nonlocal in_a_row
             with suppress(BudgetReached):
                 for unit in queue:
                     try:
                         await do(unit)
+                        in_a_row = 0
                     except StepFailed as failed:
                         progress.errors += 1
+                        progress.advance(0)
                         self._warn(failed)
+                        # Old faults do not count, or a resume might never get past them.
+                        in_a_row += failed.first
+                        if in_a_row >= max(_FEWEST_FAULTS, _FAULTS_A_LANE * self._concurrency):
+                            raise _hopeless(in_a_row, failed.failure) from None
 
         self._progress = progress
         progress.spent = self._spent()
@@ -85,26 +101,37 @@ class Runner:
         save: Callable[[T], None],
         *,
         free: bool = False,
+        kind: str = "",
     ) -> T:
         """Try a step, and store its calls with its value or its failure in one transaction.
 
-        A failed step may still bring a value, such as a reply that was paid for; it is saved too.
-        A `free` step calls no model, so it does not wait for the budget.
+        A failed or cancelled step may still bring a value, such as a paid reply; it is saved too.
+        A `free` step calls no model, so it does not wait for the budget. Steps of one `kind`
+        cost about the same; by default it is the start of the unit's name.
         """
+        kind = kind or unit.partition(":")[0]
+
+        def keep(tried: Attempt[T]) -> None:
+            self.store.add_calls(unit, number, tried.calls)
+            if tried.value is not None:
+                save(tried.value)
+
         earlier = self.store.failures(unit)
         retries = sum(f.kind == "simulator" and f.round == number for f in earlier)
-        await self.purse.admit(free=free)
+        await self.purse.admit(kind, free=free)
         result: Attempt[T] = Attempt()
         try:
             result = await work(retries)
         except WorkerLost as lost:
             result.failure = Failure(kind="internal", message=str(lost))
+        except Cancelled as cancelled:
+            with self.store.transaction():
+                keep(cancelled.so_far)
+            raise
         finally:
-            self.purse.settle(result.calls)
+            self.purse.settle(kind, result.calls)
         with self.store.transaction():
-            self.store.add_calls(unit, number, result.calls)
-            if result.value is not None:
-                save(result.value)
+            keep(result)
             if result.failure:
                 self.store.add_failure(unit, number, result.failure)
             elif earlier:
@@ -113,7 +140,7 @@ class Runner:
         if result.failure and result.failure.fatal:
             raise InputError(result.failure.message)
         if result.failure:
-            raise StepFailed(unit, result.failure)
+            raise StepFailed(unit, result.failure, first=not earlier)
         assert result.value is not None
         return result.value
 
@@ -157,3 +184,11 @@ class Runner:
             more = " Further faults are only counted." if self.failed == _MOST_WARNINGS else ""
             message = clip(failed.failure.message, 300)
             log.warning("%s fault in %s: %s%s", failed.failure.kind, failed.unit, message, more)
+
+
+def _hopeless(faults: int, last: Failure) -> Fault:
+    return Fault(
+        last.kind,
+        f"Stopped after {faults:,} faults in a row. The last: {clip(last.message, 300).rstrip('.')}"
+        ". What was stored is safe. Fix the cause, then run the same command again.",
+    )
