@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from scripted_server import Response
 from studies import (
@@ -14,6 +16,7 @@ from studies import (
     study,
     text_of,
 )
+from workspaces import FIRST, LATER, agent_study, script, write_task
 
 import vibesim
 
@@ -52,12 +55,12 @@ def test_a_policy_sees_no_more_than_the_tester_shows(server):
 
 
 def test_a_model_can_be_the_selector(server):
-    def script(body):
+    def choose(body):
         if body["model"] != "selector":
             return playing(RIGHT, WRONG)(body)
         return {"better": "A" if "2 * n" in text_of(body).split("Answer B")[0] else "B"}
 
-    server.script = script
+    server.script = choose
     policy = {"kind": "keep_or_revert", "selector": server.seat("selector")}
     vibesim.run(study(server, policies=policy, rounds=6), "run")
     assert column("passed") == [True] * 6
@@ -139,3 +142,48 @@ def test_a_fork_that_would_not_be_paired_is_refused(server, keys, number, said):
     vibesim.run(study(server), "run")
     with pytest.raises(vibesim.InputError, match=said):
         vibesim.fork("run", keys, "fork", round=number)
+
+
+def test_a_fork_resumes_after_the_first_chain_gains_its_first_round(server):
+    server.script = playing(Response(status=500))
+    vibesim.run(study(server), "run")
+    assert vibesim.fork("run", {"policies": "restart"}, "fork", round=1).failed == 1
+    server.script = playing(WRONG)
+    vibesim.run(study(server), "run")
+    assert vibesim.fork("run", {"policies": "restart"}, "fork", round=1).complete
+    vibesim.run(study(server), "twin")
+    with pytest.raises(vibesim.InputError, match="another checkpoint"):
+        vibesim.fork("twin", {"policies": "restart"}, "fork", round=1)
+
+
+def test_a_fork_does_not_undo_a_change_of_user(server):
+    server.script = playing(WRONG)
+    policy = {"kind": "change_user", "after_round": 2, "user": server.seat("user2", level=4)}
+    vibesim.run(study(server, policies=policy), "run")
+    with pytest.raises(vibesim.InputError, match="has changed its user by round 2"):
+        vibesim.fork("run", {"policies": "go_on"}, "fork", round=2)
+    assert vibesim.fork("run", {"policies": "go_on"}, "fork", round=1).complete
+
+
+def test_a_fork_tells_of_a_rubric_that_was_edited(server, caplog):
+    server.script = playing(WRONG)
+    Path("mine.txt").write_text("You keep bees.")
+    vibesim.run(study(server, user={"level": 2, "rubrics": {2: "mine.txt"}}), "run")
+    Path("mine.txt").write_text("You keep goats.")
+    vibesim.fork("run", {"policies": "restart"}, "fork", round=2)
+    assert 'prompt "mine.txt" is not the one' in caplog.text
+
+
+def test_a_chat_model_that_follows_an_agent_is_shown_its_code(server):
+    command = script('Path("solution.py").write_text("def double(n): return n + 77")')
+    vibesim.run(agent_study({"command": command}), "run")
+    server.script = playing(RIGHT)
+    vibesim.fork("run", {"developers": server.seat("dev"), "rounds": 2}, "fork", round=1)
+    assert "n + 77" in replies_in(sent(server, "dev")[0])[0]
+
+
+def test_a_sample_that_meets_a_later_requirement_beats_one_that_was_not_asked_for_it(server):
+    replies = (f"till.py\n```python\n{code}```" for code in (FIRST, FIRST + LATER))
+    server.script = playing(in_turn(*replies))
+    vibesim.run(study(server, tasks=write_task(), policies="fresh_samples", rounds=2), "run")
+    assert column("passed") == [False, True]

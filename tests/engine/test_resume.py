@@ -190,3 +190,57 @@ def test_a_run_from_a_newer_version_is_refused_by_name(server):
     for use in (rows, lambda: vibesim.run(study(server), "run")):
         with pytest.raises(vibesim.InputError, match="format 99, from a newer vibesim"):
             use()
+
+
+def test_ctrl_c_keeps_the_calls_of_a_round_in_flight(server):
+    keys = study(server, user={"level": 1, "opening": "spec"}, rounds=1)
+    Path("study.yaml").write_text(json.dumps(keys))
+    server.script = playing(RIGHT, user=Response(delay=60))
+    process = start()
+    wait_for_requests(server, process, 2)
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate()[1]
+    with Store.open(Path("run")) as store:
+        assert [(spent.seat, spent.calls) for spent in store.spending()] == [("developer", 1)]
+        assert store.failures() == []
+    server.script = playing(WRONG)
+    assert vibesim.run(keys, "run").complete
+    assert column("passed") == [True] and len(sent(server, "dev")) == 1
+
+
+def test_a_bad_key_costs_the_other_chains_no_paid_reply(server):
+    keys = study(server, 2, user={"level": 1, "opening": "spec"}, rounds=1)
+    server.script = playing(RIGHT, user=in_turn(Response(delay=60), Response(status=401)))
+    with pytest.raises(vibesim.InputError):
+        vibesim.run(keys, "run")
+    server.script = playing(WRONG)
+    vibesim.run(keys, "run")
+    assert column("passed") == [True, True]
+
+
+def test_a_dead_server_stops_the_run_and_old_faults_do_not_block_a_resume(server):
+    keys = study(server, rounds=1, replicates=70, concurrency=1)
+    server.script = playing(Response(status=500))
+    with pytest.raises(vibesim.Fault, match=r"50 faults in a row.*HTTP 500"):
+        vibesim.run(keys, "run")
+    assert len(sent(server, "dev")) == 50
+    server.script = playing(in_turn(*[Response(status=500)] * 69, RIGHT))
+    result = vibesim.run(keys, "run")
+    assert (result.failed, result.finished) == (69, 1)
+
+
+def test_what_is_no_run_is_left_as_it_is(server):
+    Path("notes").write_text("mine")
+    with pytest.raises(vibesim.InputError, match="notes: this is a file"):
+        vibesim.run(study(server), "notes")
+    Path("other").mkdir()
+    server.models = Response(status=401)
+    with pytest.raises(vibesim.InputError):
+        vibesim.run(study(server), "other")
+    assert list(Path("other").iterdir()) == []
+    database = sqlite3.connect("other/run.sqlite")
+    database.execute("CREATE TABLE mine (x)")
+    with pytest.raises(vibesim.InputError, match="this database is no run"):
+        vibesim.run(study(server), "other")
+    assert database.execute("SELECT name FROM sqlite_master").fetchall() == [("mine",)]
+    database.close()

@@ -23,13 +23,13 @@ def run(study: StudyLike, out: Place, *, ray: str | None = None, quiet: bool = F
     """
     document, base = read_study(study)
     plan = make_plan(document, base, _private(study, out))
-    return block_on(execute(plan, Path(out), ray=ray, quiet=quiet))
+    return block_on(execute(plan, _folder(out), ray=ray, quiet=quiet))
 
 
 def estimate(study: StudyLike, out: Place | None = None) -> estimates.Estimate:
     """The chains, calls, tokens and cost that `run` would add to `out`. It calls no model."""
     plan = make_plan(*read_study(study))
-    return block_on(estimates.estimate(plan, Path(out) if out else None))
+    return block_on(estimates.estimate(plan, _folder(out) if out else None))
 
 
 def fork(
@@ -49,14 +49,18 @@ def fork(
     document, base = read_study(study)
 
     async def work() -> RunResult:
-        with Store.open(Path(run)) as source:
-            private = [*_private(study, out), Path(run)]
+        with Store.open(_folder(run)) as source:
+            private = [*_private(study, out), _folder(run)]
             checkpoint = Checkpoint(source, round, document, base, private, arm)
             plan = checkpoint.plan
-            return await execute(plan, Path(out), checkpoint=checkpoint, ray=ray, quiet=quiet)
+            return await execute(plan, _folder(out), checkpoint=checkpoint, ray=ray, quiet=quiet)
 
     return block_on(work())
 
 
 def _private(study: StudyLike, out: Place) -> list[Path]:
-    return [Path(out)] if isinstance(study, Mapping) else [Path(out), Path(study)]
+    return [_folder(out)] if isinstance(study, Mapping) else [_folder(out), Path(study)]
+
+
+def _folder(run: Place) -> Path:
+    return Path(run).expanduser()

@@ -47,14 +47,18 @@ class ChatDeveloper:
         said = [turn.message for turn in conversation.earlier] + [conversation.message]
         # Providers reject an empty turn.
         replies = [turn.reply.text or "(no reply)" for turn in conversation.earlier]
+        # After a fork or a shared first answer, earlier work may be an agent's, and in its files.
+        by_agent = [turn.reply.files is not None for turn in conversation.earlier]
+        start, answer = conversation.answered_in, conversation.answer
+        if conversation.kind == "code" and answer and start is not None and by_agent[start]:
+            replies[start] += f"\n\n```python\n{answer.text.rstrip()}\n```"
         if self._settings.history == "last" and replies:
             # A last reply with no answer in it would leave the model without its own code.
-            start = conversation.answered_in
             start = len(replies) - 1 if start is None else start
             said, replies = [conversation.opening, *said[start + 1 :]], replies[start:]
         if conversation.kind == "workspace":
             # One reply may hold only some files, so a short history needs them as they stand.
-            current = self._settings.history == "last"
+            current = self._settings.history == "last" or any(by_agent)
             files = conversation.files if current else conversation.starting_files
             at = -1 if current else 0
             said[at] = self._files(message=said[at], files=text_files(files))

@@ -2,6 +2,7 @@
 
 import logging
 import platform
+import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
@@ -24,6 +25,7 @@ from vibesim.jobs.executor import Executor, LocalExecutor
 from vibesim.jobs.progress import Progress
 from vibesim.jobs.runner import Runner
 from vibesim.store.records import ChainInfo
+from vibesim.store.schema import DATABASE
 from vibesim.store.writer import Writer
 from vibesim.tasks.load import load_tasks
 
@@ -60,6 +62,8 @@ async def execute(
     quiet: bool = False,
 ) -> RunResult:
     study = plan.study
+    if folder.is_file():
+        raise InputError(f"{folder}: this is a file, and a run is a folder. Name a folder.")
     tasks = checkpoint.tasks() if checkpoint else load_tasks(study.tasks, plan.base)
     sources = {task.id: task_digest(task) for task in tasks}
     kinds = frozenset(task.kind for task in tasks)
@@ -69,7 +73,7 @@ async def execute(
         study.budget.check(worker.resources.models)
         prompts = worker.resources.prompts.hashes
         # A new run's folder is made only once nothing is wrong.
-        store = stack.enter_context(Writer(folder)) if folder.exists() else None
+        store = stack.enter_context(Writer(folder)) if (folder / DATABASE).exists() else None
         if store:
             check_resumable(store, plan, sources, prompts, origin)
         executor: Executor = LocalExecutor(worker)
@@ -89,6 +93,7 @@ async def execute(
         driver = Driver(plan, runner, executor, watch)
         _record(store, plan, prompts, origin)
         if checkpoint:
+            checkpoint.compare_prompts(prompts)
             checkpoint.copy_tasks(store, sources)
         unprepared = await _prepare(driver, tasks, sources, quiet=quiet)
         _record_guards(store, await executor.call("guards"))
@@ -120,6 +125,8 @@ def _record(
         "platform": f"{platform.system()} {platform.machine()}",
     }
     with store.transaction():
+        if store.meta("study") is None:
+            store.set_meta("id", secrets.token_hex(8))
         store.set_meta("study", plan.resolved())
         store.set_meta("study_folder", str(plan.base))
         store.set_meta("prompts", store.meta("prompts", {}) | dict(prompts))

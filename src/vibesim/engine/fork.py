@@ -1,5 +1,6 @@
 """Going on from a stored round with another policy, user or developer."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,6 @@ from typing import Any
 
 from vibesim.core.errors import InputError, suggest
 from vibesim.core.round import Round
-from vibesim.core.seeds import digest
 from vibesim.core.task import Task
 from vibesim.core.usage import Failure
 from vibesim.engine.chain import Opening
@@ -19,6 +19,8 @@ from vibesim.jobs.runner import StepFailed
 from vibesim.store.records import ChainInfo
 from vibesim.store.store import Store
 from vibesim.store.writer import Writer
+
+log = logging.getLogger(__name__)
 
 # With any of these changed, the two runs would no longer be paired, or measured by one ruler.
 _INHERITED = ("seed", "replicates", "tester", "first_answer")
@@ -53,17 +55,21 @@ class Checkpoint:
         self.plan = make_plan(document, base, [*private, *self._old.private])
         self._check(document)
         self._parents = {new.name: self._parent(new, arm) for new in self.plan.arms}
-        first = next(source.chains(), None)
-        self.origin = {
-            "round": number,
-            "run": digest(source.round_bodies(first.id)[:1] if first else None),
-            "arm": arm,
-        }
+        self._check_changed_users()
+        self.origin = {"round": number, "run": source.meta("id"), "arm": arm}
 
     def tasks(self) -> list[Task]:
         """The source's tasks, with the tests that were fixed there."""
         ids = dict.fromkeys(chain.task_id for chain in self._source.chains())
         return [task for name in ids if (task := self._source.task(name))]
+
+    def compare_prompts(self, prompts: Mapping[str, str]) -> None:
+        """An edited prompt or rubric would pass for an effect of the fork's new seat."""
+        for name, before in self._source.meta("prompts", {}).items():
+            if prompts.get(name, before) != before:
+                log.warning(
+                    'The prompt "%s" is not the one that %s had.', name, self._source.folder
+                )
 
     def copy_tasks(self, store: Writer, digests: Mapping[str, str]) -> None:
         known = store.task_sources()
@@ -135,6 +141,22 @@ class Checkpoint:
                 if known.get(seat["name"], seat) != seat:
                     message = f'"{seat["name"]}" differs from its namesake in the run. Rename it.'
                     raise document.error((group,), message)
+
+    def _check_changed_users(self) -> None:
+        """A user whom a policy brought in belongs to that policy, and would leave with it."""
+        unsettled = {
+            old.name
+            for new in self.plan.arms
+            if (old := self._parents[new.name]).policy in self._old.next_users
+            and (old.user, old.policy) != (new.user, new.policy)
+        }
+        for chain in self._source.chains() if unsettled else ():
+            shared = self._source.rounds(chain.id)[: self._number] if chain.arm in unsettled else []
+            if any(played.decision.action == "change_user" for played in shared):
+                raise InputError(
+                    f'"{chain.arm}" has changed its user by round {self._number}, so it can take '
+                    "no other user or policy there. Choose an earlier --round, or another --arm."
+                )
 
     def _parent(self, new: Arm, chosen: str | None) -> Arm:
         """The stored arm that has the most seats in common with a new one."""

@@ -47,7 +47,8 @@ class _Choosing:
 
     def _score(self, exchange: Exchange) -> float | None:
         if self._settings.selector == "public":
-            return exchange.observation.rate
+            # Not the share: a project's later answer meets more tests, having been asked for more.
+            return exchange.observation.passing
         return exchange.reaction.rating if exchange.reaction else None
 
     async def _ask(self, view: View, old: Exchange, ledger: Ledger) -> float:

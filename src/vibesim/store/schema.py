@@ -86,21 +86,24 @@ def connect_to_read(folder: Path) -> sqlite3.Connection:
 
 
 def _version(connection: sqlite3.Connection, folder: Path) -> int:
+    query = "SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version"
     try:
-        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-        connection.execute("SELECT count(*) FROM sqlite_master")
+        # One statement, so that a run which is being made cannot change between the two.
+        version, tables = connection.execute(query).fetchone()
     except sqlite3.OperationalError:
         raise
     except sqlite3.DatabaseError as error:
         raise InputError(
             f"{folder / DATABASE}: {error}. Restore it from a copy, or choose another folder."
         ) from error
+    if tables and not version:
+        raise InputError(f"{folder / DATABASE}: this database is no run. Choose another folder.")
     if version > FORMAT:
         raise InputError(
             f"{folder}: this run has format {version}, from a newer vibesim; "
             f"this one reads up to format {FORMAT}. Upgrade vibesim."
         )
-    return version
+    return int(version)
 
 
 def _migrate(connection: sqlite3.Connection, version: int) -> None:

@@ -29,7 +29,7 @@ def rounds_table(store: Store, *, text: bool = False) -> "pl.DataFrame":
     """One row a stored round. The columns of long text come only on request."""
     import polars as pl
 
-    columns = COLUMNS | TEXT_COLUMNS if text else COLUMNS
+    columns: dict[str, Any] = COLUMNS | TEXT_COLUMNS if text else COLUMNS
     rows = round_rows(store, text=text)
     frames = [pl.DataFrame(schema=columns)]
     while batch := list(islice(rows, _BATCH)):
