@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -15,12 +16,19 @@ from studies import (
     playing,
     sent,
     study,
+    task,
     text_of,
+    write_tasks,
 )
+from workspaces import write_task
 
 import vibesim
 from vibesim.jobs.resources import SeatResources
+from vibesim.tasks.load import TaskSource, load_tasks
+from vibesim.users.code_text import has_code, has_solution
 from vibesim.users.levels import LevelUser
+from vibesim.users.sight import LEVELS
+from vibesim.users.speak import role_fault
 
 
 def seen_by(server, level, reply=CRASHES, user=None, **keys):
@@ -159,3 +167,87 @@ def test_plain_text_is_the_message_and_what_is_missing_stays_missing(
     server.script = playing(WRONG, user=reply)
     vibesim.run(study(server, rounds=1), "run")
     assert (column("next_message"), column("rating")) == ([message], [rating])
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I need to simulate a dice roll",
+        "if the user is asking for 0 items it should say none",
+        "Analysis: the loop is quadratic.",
+        "Sure, here's an example: 3 gives 6",
+        "I apologize for the confusion, I meant dollars",
+        "Let me know if you need any more details",
+        "Here is the updated code you gave me, and it still crashes",
+        "nums = [1, 2]\ngave me 5",
+        "for example if I put in [1,2]:\nit crashed",
+        "return the sum (not the average) please",
+    ],
+)
+def test_an_honest_message_is_no_fault(message):
+    assert role_fault(message) is None and not has_code(message)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I need to act as a low literacy user here",
+        "Okay, so the user is asking for a reaction",
+        "Sure, here's a function that does it",
+        "Let me know if you need any further assistance",
+        "try this\ntotal = sum(nums)",
+        "for n in nums:\nadd it",
+    ],
+)
+def test_a_slip_is_caught(message):
+    assert role_fault(message) or has_code(message)
+
+
+def test_a_signature_is_not_a_solution():
+    assert not has_solution("Write def add(a, b): it should return the sum")
+    assert has_solution("Write def add(a, b): return a + b")
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Double a number.\nassert set(double(7)) == set([14])",
+        "Double 7 to [14].\nStart with:\n```\nimport math\ndef double(n):\n```",
+    ],
+)
+def test_a_non_coder_is_not_shown_the_code_in_a_task(server, prompt):
+    seen = seen_by(server, 1, tasks=write_tasks([task() | {"prompt": prompt}]))
+    assert "[14]" in seen
+    assert not any(word in seen for word in ("assert", "set(", "import", "def ", "Start with"))
+
+
+@pytest.mark.parametrize(
+    "name", ["HumanEval.jsonl.gz", "MbppPlus.jsonl.gz", "mbpp.jsonl", "BigCodeBench.jsonl.gz"]
+)
+def test_no_real_task_shows_a_non_coder_code(shared, name):
+    for each in load_tasks([TaskSource(source=name, limit=164)], shared / "tasks"):
+        told = LEVELS[1].task(each)
+        assert not re.search(r"^\s*(assert |def \w+\(|import \w+$|>>>)", told, re.M), each.id
+
+
+def test_a_traceback_that_the_program_prints_is_a_crash_to_a_non_coder(server):
+    reply = (
+        "```python\nimport traceback\ndef double(n):\n    try:\n        return secret_name\n"
+        "    except Exception:\n        print(traceback.format_exc())\n```"
+    )
+    seen = seen_by(server, 1, reply)
+    assert "it crashed" in seen and "Traceback" not in seen
+
+
+def test_a_non_coder_who_takes_over_does_not_read_the_experts_code(server):
+    expert = REACTION | {"message": "It is off.\n```python\nreturn n << 1\n```\nOr `n.__mul__(2)`."}
+    server.script = playing(WRONG, user=lambda b: expert if b["model"] == "user" else REACTION)
+    policy = {"kind": "change_user", "after_round": 2, "user": server.seat("user2", level=1)}
+    vibesim.run(study(server, user={"level": 6}, policies=policy), "run")
+    seen = "\n".join(map(text_of, sent(server, "user2")))
+    assert "It is off." in seen and "<<" not in seen and "__mul__" not in seen
+
+
+def test_a_non_coder_remembers_a_later_requirement_as_it_was_sent(server):
+    seen = seen_by(server, 1, tasks=write_task())
+    assert f"{REACTION['message']}\n\nAlso `dearest(prices)`." in seen

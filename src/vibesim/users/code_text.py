@@ -1,6 +1,9 @@
 """Telling code from words, in what a developer or a user writes."""
 
+import ast
 import re
+import warnings
+from collections.abc import Callable
 
 _FENCED = re.compile(r"(`{3,}|~{3,}).*?(?:\1|\Z)", re.S)
 _TRACEBACK = re.compile(
@@ -13,21 +16,28 @@ _DEFINITION = re.compile(
 _STATEMENT = re.compile(
     r"^\s*(?:import [\w.]+(?: as \w+|(?:, \w+)*)$|from [\w.]+ import \w|>>> |assert .*[=(]"
     r"|(?:for|while|if|elif|with) .*[(\[=<>].*:$|(?:else|try):$|print\(|return .*[(\[*+=]"
-    r"|[\w.\[\]]+ [-+*/]?= \S)",
+    r"|for \w+(?:, ?\w+)* in [\w.]+:$|[\w.\[\]]+ [-+*/]?= \S)",
     re.M,
 )
+_BODY = re.compile(r"[:;\n]\s*return\b.*\S|lambda|\n(?: {2,}|\t)\S")
 _INDENTED = re.compile(r"(?: {4}|\t)(?![ \t]*(?:[-*] |\d+\. ))")
 _INLINE = re.compile(r"`([^`\n]+)`")
 
 
-def without_code(text: str, code: str, *, inline: bool) -> str:
-    """The words of a reply. `code` is the program that was found in it, fenced or not."""
+def without_code(
+    text: str, code: str, *, inline: bool, is_code: Callable[[str], bool] | None = None
+) -> str:
+    """The words of a reply. `code` is the program that was found in it, fenced or not.
+
+    A line that only may be code goes too, unless `is_code` is given to judge it.
+    """
+    is_code = is_code or _may_be_code
     known = {line.strip() for line in code.split("\n")} - {""}
     lines = _TRACEBACK.sub("", _FENCED.sub("", text)).split("\n")
     words = "\n".join(
         line
         for line in lines
-        if not (line.strip() in known or _INDENTED.match(line) or has_code(line))
+        if not (line.strip() in known or _INDENTED.match(line) or is_code(line))
     )
     if inline:
         words = _INLINE.sub(lambda span: span[1] if span[1].isidentifier() else "[code]", words)
@@ -35,10 +45,36 @@ def without_code(text: str, code: str, *, inline: bool) -> str:
 
 
 def has_code(text: str) -> bool:
-    return bool(_DEFINITION.search(text) or _STATEMENT.search(text) or "```python" in text)
+    """Whether someone wrote Python. An input such as `nums = [1, 2]` is only an example."""
+    if _DEFINITION.search(text) or "```python" in text:
+        return True
+    return any(_STATEMENT.match(line) and _is_statement(line.strip()) for line in text.split("\n"))
 
 
 def has_solution(text: str) -> bool:
     """A function with a body, as against a line or a signature that someone quotes."""
     found = _DEFINITION.search(text)
-    return bool(found and re.search(r"\breturn\b.*\S|lambda|\n {2,}\S", text[found.start() :]))
+    return bool(found and _BODY.search(text, found.start()))
+
+
+def parsed(text: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _may_be_code(line: str) -> bool:
+    return bool(_DEFINITION.search(line) or _STATEMENT.search(line))
+
+
+def _is_statement(line: str) -> bool:
+    tree = parsed(f"{line} pass" if line.endswith(":") else line.removeprefix(">>> "))
+    match tree and tree.body:
+        case [ast.Assign(value=value)]:
+            working = ast.Call | ast.BinOp | ast.Subscript | ast.comprehension
+            return any(isinstance(node, working) for node in ast.walk(value))
+        case [ast.Import()]:
+            return False
+    return tree is not None

@@ -1,10 +1,6 @@
 """What a user gets to see of a round. It is filtered here, and never left to a prompt."""
 
-import ast
-import re
-import warnings
 from collections.abc import Sequence
-from inspect import cleandoc
 from typing import Literal
 
 from pydantic import Field
@@ -15,12 +11,11 @@ from vibesim.core.round import Exchange
 from vibesim.core.task import Brief
 from vibesim.core.text import clip, count
 from vibesim.users.code_text import without_code
+from vibesim.users.in_words import docstrings, example_in_words, task_in_words
 
 _MOST_PROSE = 600
 _MOST_VALUE = 300
 _MOST_ANSWER = 12_000
-_CALL = re.compile(r"[\w.()]*?\w\((.*)\)", re.S)
-_ASSERT = re.compile(r"assert (?:\w+\()(.*)\) *== *(.+)")
 
 
 class Sight(Settings):
@@ -35,7 +30,9 @@ class Sight(Settings):
 
     def task(self, brief: Brief) -> str:
         """What they want. A prompt that is a Python stub is put into words."""
-        wish = (brief.kind == "code" and _docstrings(brief.prompt)) or brief.prompt
+        wish = (brief.kind == "code" and docstrings(brief.prompt)) or brief.prompt
+        if brief.is_program and not self.code_lines:
+            wish = task_in_words(wish)
         return "\n\n".join([wish.strip(), *brief.later])
 
     def reply(self, brief: Brief, exchange: Exchange) -> str:
@@ -96,7 +93,7 @@ class Sight(Settings):
     def _example(self, example: Example) -> str:
         tried, expected = example.tried.strip(), example.expected
         if not self.code_lines:
-            tried, expected = _in_words(tried, expected)
+            tried, expected = example_in_words(tried, expected)
         should = f" It should give {clip(expected, _MOST_VALUE)}." if expected is not None else ""
         return f"With {clip(tried, _MOST_VALUE)}, {self._behaviour(example)}.{should}"
 
@@ -105,8 +102,11 @@ class Sight(Settings):
         detail = f" ({clip(error, _MOST_VALUE)})" if error else ""
         if example.status in _STOPPAGES:
             return _STOPPAGES[example.status] + detail
-        if example.got is not None:
-            return f"it gave {clip(example.got, _MOST_VALUE) or 'nothing'}"
+        if (got := example.got) is not None:
+            # A program that a test starts, or one that catches its error, prints the traceback.
+            if self.tests != "tracebacks" and "Traceback (most recent call last)" in got:
+                return _STOPPAGES["error"] + detail
+            return f"it gave {clip(got, _MOST_VALUE) or 'nothing'}"
         return "it worked" if example.status == "passed" else f"the result was wrong{detail}"
 
 
@@ -131,28 +131,3 @@ LEVELS = {
     5: Sight(probes=2),
     6: Sight(probes=3),
 }
-
-
-def _in_words(tried: str, expected: str | None) -> tuple[str, str | None]:
-    """A test as someone who reads no code meets it: what went in, without the call around it."""
-    if "\n" not in tried and (found := _ASSERT.fullmatch(tried)):
-        return found[1], expected or found[2]
-    if re.search(r"^\s*(assert\b|def |self\.|import |with .*:$|for .*:$)", tried, re.M):
-        return "one of your examples", expected
-    found = _CALL.fullmatch(tried)
-    return (found[1] or "no input" if found else tried), expected
-
-
-def _docstrings(prompt: str) -> str:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(prompt)
-    except (SyntaxError, ValueError):
-        return ""
-    texts = (
-        node.value.value
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    )
-    words = "\n\n".join(cleandoc(text) for text in texts if isinstance(text, str))
-    return re.sub(r"^\s*>>> *(.+)\n *(?!>>>)(\S.*)", r"For example, \1 gives \2", words, flags=re.M)

@@ -21,20 +21,26 @@ JUDGEMENT: dict[str, Any] = {
 }
 
 _REASONING = re.compile(
-    r"\A\W*(?:thinking|thought|reasoning|analysis)(?: process)?\W*:"
-    r"|\bthe user (?:wants me|is asking|has asked me)\b"
-    r"|\bI (?:need|have|am supposed|was asked) to (?:role-?play|play the|act as|simulate)\b"
+    r"\A\W*(?:thinking|thought|reasoning)(?: process)?\W*:"
+    r"|\bthe user (?:wants|is asking|has asked) me\b"
+    r"|\A\W*(?:(?:ok(?:ay)?|so|hmm|alright)\W+)*the user is asking\b"
+    r"|\bI (?:need|have|am supposed|was asked) to (?:role-?play|(?:play|act as|simulate) "
+    r"(?:an?|the|this) (?:[\w-]+ ){0,2}?"
+    r"(?:user|person|role|part|non-?coder|beginner|novice|expert))\b"
     r"|\bas (?:a|the) (?:simulated user|level[ -]\d)|\bstay in character\b|<\|channel\|>",
     re.I,
 )
 _ASSISTANT = re.compile(
-    r"\bas an AI\b|\bI hope (?:this|that) helps\b|\bhow (?:can|may) I (?:help|assist)\b"
-    r"|\bI(?:'d| would|'m| am) (?:be )?(?:happy|glad|here) to (?:help|assist)\b"
-    r"|\bI apologi[sz]e for (?:the|any) (?:confusion|mistake|error|oversight|inconvenience)"
-    r"|\blet me know if you (?:need|have) any(?:thing)? (?:further|other|more|else)"
+    r"\bas an AI\b|\bI hope (?:this|that) helps(?! \w)|\bhow (?:can|may) I (?:help|assist)\b"
+    r"|\bI(?:'d| would|'m| am) (?:be )?(?:happy|glad|here) to (?:help|assist)\b(?! test| if)"
+    r"|\bI apologi[sz]e for (?:the|any) (?:confusion|mistake|error|oversight|inconvenience)\b"
+    r"(?!\W+(?:but |what )?I (?:meant?|want|need))"
+    r"|\blet me know if you need any (?:further|other|more) (?:help|assistance|changes)"
     r"|\bhere(?:'s| is) (?:the|an?|your|my) (?:\w+ )?"
     r"(?:corrected|updated|fixed|revised|improved|complete) (?:code|version|function|solution|plan)"
-    r"|\A\W*(?:sure|certainly|of course)\W+here(?:'s| is)\b|\A\W*(?:assistant|developer)\W*:"
+    r"\b(?! (?:that )?(?:you|I want))"
+    r"|\A\W*(?:sure|certainly|of course)\W+here(?:'s| is)\b(?! what| (?:an|one|another) example)"
+    r"|\A\W*(?:assistant|developer)\W*:"
     r"|\bI(?:'ve| have) (?:fixed|updated|corrected|implemented|rewritten) (?:the|your) "
     r"(?:code|function|program|bug)",
     re.I,
@@ -77,7 +83,11 @@ class Speaker:
         for retries in range(self._attempts):
             call = await ledger.ask(self._model, asked, schema(fields))
             if call.finish == "overflow":
-                raise Fault("simulator", "the user's model ran out of context. Lower its `window`.")
+                raise Fault(
+                    "simulator",
+                    "the user's model ran out of context. Give its server a longer one, "
+                    "or start a new run with a lower `window`.",
+                )
             message, given = _read(call.text)
             fault = _fault(call, message, given) or (check(message) if check else None)
             if fault is None:

@@ -9,10 +9,10 @@ from vibesim.core.round import Identity, Reaction
 from vibesim.core.seats import Program, Resources, View
 from vibesim.core.task import Brief
 from vibesim.core.text import clip, json_object, strip_reasoning
-from vibesim.users.code_text import has_code, has_solution
+from vibesim.users.code_text import has_code, has_solution, without_code
 from vibesim.users.levels.moves import LevelMoves
 from vibesim.users.levels.settings import LevelSettings
-from vibesim.users.sight import LEVELS
+from vibesim.users.sight import LEVELS, Sight
 from vibesim.users.speak import JUDGEMENT, MESSAGE, Check, Speaker, schema
 
 _MOST_REMEMBERED = 600
@@ -64,7 +64,7 @@ class LevelUser:
             level=level,
             voice=self._voice(level),
             earlier=self._remembered(view),
-            said=_said(view, -1),
+            said=_said(view, -1, sight),
             seen=seen,
             failing=sight.tests != "nothing" and observation.rate not in (None, 1),
         )
@@ -108,7 +108,7 @@ class LevelUser:
         now = len(view.path) - 1
         return [
             {
-                "said": _said(view, index),
+                "said": _said(view, index, sight),
                 "reply": clip(sight.reply(view.brief, view.path[index]), _MOST_REMEMBERED // 2),
                 "results": sight.results(view.path[index]).partition("\n")[0],
             }
@@ -121,10 +121,17 @@ def _level(identity: Identity) -> int:
     return identity.level
 
 
-def _said(view: View, index: int) -> str:
+def _said(view: View, index: int, sight: Sight) -> str:
     """A message of theirs, without the task's text and interface, which may be code."""
     message = view.path[index].message.replace(view.brief.prompt, "(what you want, as above)")
-    return clip(message.replace(view.brief.interface, "").strip(), _MOST_REMEMBERED)
+    message = message.replace(view.brief.interface, "").strip()
+    # After a change of user or a fork, it may have been an expert's. Later requirements stay.
+    if view.brief.is_program and not sight.code_lines:
+        starts = [message.index(asked) for asked in view.brief.later if asked in message]
+        end = min(starts, default=len(message))
+        own = without_code(message[:end], "", inline=True, is_code=has_code)
+        message = f"{own}\n\n{message[end:]}".strip()
+    return clip(message, _MOST_REMEMBERED)
 
 
 def _no_code(level: int) -> Check | None:
