@@ -148,6 +148,20 @@ def test_bigcodebench_in_both_layouts(bench, names):
         assert "P" not in verdict.public + verdict.hidden
 
 
+def test_unittest_methods_that_depend_on_their_order_keep_it(bench):
+    test = """import unittest
+class TestCases(unittest.TestCase):
+    numbers = iter([1, 2])
+    def test_a(self): self.assertEqual(f(next(self.numbers)), 1)
+    def test_b(self): self.assertEqual(f(next(self.numbers)), 2)
+"""
+    row = dict.fromkeys(("complete_prompt", "instruct_prompt", "code_prompt"), "def f(x):\n")
+    row |= {"entry_point": "f", "canonical_solution": "    return x", "test": test}
+    task = bench.prepare(loaded(row))
+    assert bench.verdict(task, "def f(x): return x").passed
+    assert bench.verdict(task, "def f(x): return 1").hidden == "PF"
+
+
 def contest(public, private, **more):
     def listed(pairs):
         return json.dumps([{"input": given, "output": wanted} for given, wanted in pairs])

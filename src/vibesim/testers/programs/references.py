@@ -34,9 +34,18 @@ def checked(worker: Worker, task: Task, rules: CodeRules, stretch: bool) -> Task
     """The task with its expected values and, if `stretch`, longer limits where it needs them."""
     if rules.compute and task.reference is None:
         raise ReferenceFails("it has neither expected values nor a reference")
+    public = _checked(worker, task, rules, "public", stretch)
+    try:
+        hidden = _checked(worker, task, rules.for_hidden(), "hidden", stretch)
+    except ReferenceFails:
+        if not any(test.case for test in task.public):
+            raise
+        # Some unittest methods go on from what the earlier ones left, such as a seeded generator.
+        whole = task.but(hidden=(*task.public, *task.hidden))
+        hidden = _checked(worker, whole, rules.for_hidden(), "hidden", stretch)
     return task.but(
-        public=tuple(_checked(worker, task, rules, "public", stretch)),
-        hidden=tuple(_checked(worker, task, rules.for_hidden(), "hidden", stretch)),
+        public=tuple(public),
+        hidden=tuple(hidden),
         grading={name: value for name, value in task.grading.items() if name != "compute"},
     )
 
