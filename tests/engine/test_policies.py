@@ -93,6 +93,7 @@ def test_a_changed_user_writes_the_very_next_message(server):
     vibesim.run(study(server, policies=policy, rounds=4), "run")
     assert column("action") == ["go_on", "change_user", "go_on", "go_on"]
     assert column("next_message") == ["user", "user2", "user2", "user2"]
+    assert column("round_level") == [3, 3, 4, 4]
 
 
 def test_a_fork_pays_only_for_the_new_rounds(server):

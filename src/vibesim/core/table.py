@@ -18,7 +18,8 @@ COLUMNS: dict[str, type] = {
     "user": str,
     "policy": str,
     "dataset": str,
-    "user_level": int,
+    "user_level": int,  # the chain's
+    "round_level": int,  # of who rated this round: another after a change of user, or before a fork
     "persona": str,
     # "finished", "failed" (one of our faults) or "unfinished". Estimates use finished chains only.
     "chain_state": str,

@@ -82,6 +82,7 @@ def _place(chain: ChainInfo, tried: Row) -> Row:
         "policy": chain.policy,
         "dataset": chain.dataset,
         "user_level": chain.level,
+        "round_level": tried["identity"]["level"],
         "persona": chain.persona,
         "chain_state": chain.state,
         "planned_rounds": chain.planned,

@@ -1,4 +1,4 @@
-// One panel of a figure, drawn with Observable Plot. report/figure.py describes each kind.
+// One panel of a figure, drawn with Observable Plot. reports/figure.py describes each kind.
 "use strict";
 
 vibesim.chart = (() => {
