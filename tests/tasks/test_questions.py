@@ -27,6 +27,15 @@ REPLIES = [
     (NUMBER, "Answer: 1200\nNo, wait.\nAnswer: 1250", True),
     (NUMBER, "Answer: 1250\nMy previous answer: 1200", True),
     (NUMBER, "Answer: 1250\nNo, wait.\nAnswer: 1200", False),
+    (NUMBER, "The answer is 1250, since 100 / 2 = 50 fit in a box.", True),
+    (NUMBER, "Answer: 1250 pens (5 * 5 = 25 boxes)", True),
+    (NUMBER, "Answer: 25 x (2 * 25) = 1250", True),
+    (NUMBER, "#### Step 1: Boxes\n25\n#### Step 2: Pens\nThere are 1250.", True),
+    (NUMBER, "Answer: 1250\n\n#### Check 1\nIt holds.", True),
+    (NUMBER, "#### Final Answer\n1250\n\nThat is 50 each.", True),
+    (NUMBER, "__Answer__:\n\\[\n1250\n\\]\nin 25 boxes", True),
+    (NUMBER, "<answer>1250</answer> in 3 steps", True),
+    (NUMBER, "There are 1250. Let me know if step 2 is unclear.", True),
     (NUMBER, "Answer: -1250", False),
     (NUMBER, "Answer: 1250.5", False),
     (NUMBER, "Answer: 1250/2", False),
@@ -38,15 +47,25 @@ REPLIES = [
     (CHOICE, "The answer is a pear.", True),
     (CHOICE, "\\boxed{\\text{B}}", True),
     (CHOICE, "Answer: A\nOn reflection:\nAnswer: B", True),
+    (CHOICE, "Answer: B\n\nThe choices were:\nA: leek\nB: a pear", True),
+    (CHOICE, "The correct option is B.", True),
+    (CHOICE, "Answer: a pear (B)", True),
+    (CHOICE, "Answer: B, I think", True),
+    (CHOICE, "Answer: B, C", False),
     (CHOICE, "Answer: B or C", False),
     (CHOICE, "B is wrong, and so is A.", False),
     (CHOICE, "A. no\nB. maybe\nC. no", False),
     (TEXT, "Answer: the hague.", True),
     (TEXT, "**Den Haag**", True),
+    (TEXT, "#### Final Answer\nThe Hague", True),
+    (TEXT, "Answer: The Hague\n\n#### Why\nThis answer is well known.", True),
+    (TEXT, "#### The Hague", True),
     (TEXT, "Answer: not The Hague", False),
     (MATH, "So it is $\\boxed{\\dfrac{1}{\\sqrt2}}$.", True),
     (MATH, "I had \\boxed{1}, but it is \\boxed{2^{-1/2}}", True),
     (MATH, "The final answer is $\\sqrt{2}/2$, found in 2 steps.", True),
+    (MATH, "#### Step 1\nIt is $\\sqrt{2}/2$.", True),
+    (MATH, "Final Answer:\n$$\n\\sqrt{2}/2\n$$\nwhere $x=3$", True),
     (MATH, "\\boxed{\\frac{\\sqrt{3}}{2}}", False),
     (MATH, "\\boxed{\\frac{\\sqrt{2}}{2}} No: \\boxed{2}", False),
     (MATH, "\\boxed{__import__('os').mkdir('made')}", False),
@@ -70,6 +89,8 @@ def test_the_last_stated_answer_is_judged(tasks_from, grade, source, reply, pass
         "My answer stands after 2 checks.",
         "I went over it, and the answer is still correct in all 3 steps.",
         "Yes, I am sure. A second look at step 2 found nothing.",
+        "The plan stands.",
+        "Thanks for your 2 remarks! Let me know if you need more.",
         "Which of the 4 steps worries you?",
         "",
     ],
@@ -97,6 +118,7 @@ def test_a_revision_with_no_mark_counts_unless_it_was_cut_short(tasks_from, grad
     assert grade.read(task, "Oh, it should be 1200.", before).text == "1200"
     assert grade.read(task, "It is 1200. Shall I show all 3 steps?", before).text == "1200"
     assert grade.read(task, "That step is correct, but 24 * 50 = 1200.", before).text == "1200"
+    assert grade.read(task, "I was wrong: it is 1200. Now I am sure.", before).text == "1200"
     assert grade.read(task, "Again: 25 times 5", before, "truncated") is None
 
 
@@ -161,3 +183,9 @@ def test_endless_maths_times_out_off_the_main_thread_while_the_loop_runs(tasks_f
 
     with ThreadPoolExecutor() as threads:
         assert threads.submit(asyncio.run, both()).result() == ("timeout", "passed", True)
+
+
+def test_a_decimal_comma_may_come_with_its_unit(tasks_from):
+    Path("quiz.csv").write_text("question;answer\nRate?;12,5 %\nCost?;3,20\u00a0€\n", "utf-8")
+    found = [(task.kind, task.reference) for task in tasks_from("quiz.csv")]
+    assert found == [("number", "12.5"), ("number", "3.20")]

@@ -1,6 +1,7 @@
 """Questions with one short answer: GSM8K, MATH, multiple choice, and rows of one's own."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from string import ascii_uppercase
 from typing import Any
@@ -68,9 +69,10 @@ def _accepted(row: Row) -> list[str]:
     gold = gold.rpartition("####")[2].strip()
     if not gold:
         raise row.error('"answer" has nothing after its "####". Put the answer there.')
-    if row.delimiter == ";" and re.fullmatch(r"-?\d+[.,]\d+", gold):
-        row.number("answer")  # Refuses 1,234 and 1.234, which such a file leaves in doubt.
-        gold = gold.replace(",", ".")
+    if row.delimiter == ";" and (decimal := re.fullmatch(r"(-?\d+[.,]\d+)(?:\s?[%€])?", gold)):
+        # Refuses 1,234 and 1.234, which such a file leaves in doubt.
+        replace(row, values={"answer": decimal[1]}).number("answer")
+        gold = decimal[1].replace(",", ".")
     return _TRUTHS.get(gold.lower(), [gold])
 
 

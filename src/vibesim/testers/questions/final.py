@@ -7,21 +7,31 @@ from collections.abc import Iterator
 from vibesim.core.round import Answer, Reply
 
 _MARK = re.compile(
-    r"(?:^[ \t]*A:|####(?![ \t]*\d+\. +[A-Za-z])|^[# \t]*(?:final )?answer[ \t]*$"
-    r"|\banswer[ \t]*[:=]|\banswer (?:is|remains)\b"
+    r"(?:^[ \t]*A:(?!.{0,2000}\s{1,9}^[ \t]*B:)|^[# \t]*(?:final )?answer[ \t]*$"
+    # "####" also opens a heading, which has words in it and text below it.
+    r"|####(?![ \t]*\d+[.):] +[A-Za-z])(?![ \t]*[A-Za-z]{2}.{0,2000}\n\s{0,20}\S)"
+    r"|\banswer[ \t]*[:=]|\bcorrect (?:option|choice) is\b:?"
+    r"|(?<!this )(?<!that )\banswer (?:is|remains)\b"
     r"(?! (?:still |indeed |already )?(?:correct|right|accurate|unchanged|the same|not|wrong"
     r"|incorrect|based)\b)(?: still\b| indeed\b)?:?)\s{0,20}",
     re.I | re.M,
 )
 _OLD = re.compile(r"\b(?:previous|original|earlier|old|initial|first)(?: final)? $", re.I)
 _BOX = re.compile(r"\\(?:boxed|fbox)\s{0,5}(?:\{|(?<=\s)([^\s${]+))")
+_DISPLAY = re.compile(r"\$\$[^$]{1,2000}\$\$|\\\[.{1,2000}?\\\]", re.S)
 _STANDS = re.compile(
-    r"\b(?:answer|solution|result|response|it|that|this)\b[^.\n]{0,30}?"
+    r"\b(?:answer|plan|solution|result|response|it|that|this)\b[^.\n]{0,30}?"
     r"\b(?:stands|(?:is|was|looks|remains)(?: still| already| indeed)? "
     r"(?:correct|right|accurate|unchanged|the same))\b"
     r"|\bstand by\b|\bno (?:further )?(?:changes?|errors?|mistakes?|corrections?)\b"
     r"|\bnothing to (?:change|improve|add|correct)\b|\bI(?:'m| am) (?:sure|confident)\b",
     re.I,
+)
+_ADMITS = re.compile(
+    r"\bI (?:made an? (?:mistake|error)|was wrong|miscalculated)\b|\bmy mistake\b", re.I
+)
+_COURTESY = re.compile(
+    r"thank(?:s| you)\b|(?:please )?let me know|(?:I )?hope th|feel free|I'm glad", re.I
 )
 # A model that loops can write thousands of marks, or one line without end.
 _MOST_MARKS = 20
@@ -30,7 +40,9 @@ _LONGEST = 2000
 
 def stated(text: str) -> Iterator[str]:
     """What each box or "Answer:" holds, from the last back. A box wins over the line it is on."""
-    plain = text.replace("**", "").replace("`", "")
+    plain = re.sub(r"\*\*|`|\b__|__\b", "", text)
+    plain = plain.replace("<answer>", "\nAnswer: ").replace("</answer>", "\n")
+    plain = _DISPLAY.sub(lambda shown: " ".join(shown[0].split()), plain)
     found = dict(boxes(plain))
     for mark in deque(_MARK.finditer(plain), _MOST_MARKS):
         if not _OLD.search(plain[max(0, mark.start() - 20) : mark.start()]):
@@ -58,8 +70,17 @@ def unmarked(reply: Reply, text: str, previous: Answer | None) -> str:
         return ""
     text = text[-_LONGEST:]
     # New working counts, whatever was said before it.
-    if previous is not None and _STANDS.search(text.rpartition("=")[2]):
+    if (
+        previous is not None
+        and _STANDS.search(text.rpartition("=")[2])
+        and not _ADMITS.search(text)
+    ):
         return ""
-    while text.endswith("?"):
-        text = "".join(re.split(r"((?<=[.!?]) +|\n+)", text)[:-1]).rstrip()
-    return text
+    sentences = re.split(r"(?<=[.!?] )|(?<=\n)", text)
+    while sentences and _is_small_talk(sentences[-1].strip()):
+        sentences.pop()
+    return "".join(sentences).rstrip()
+
+
+def _is_small_talk(sentence: str) -> bool:
+    return not sentence or sentence.endswith("?") or bool(_COURTESY.match(sentence))

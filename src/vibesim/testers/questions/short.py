@@ -18,11 +18,15 @@ _ONE = (
 )
 # A hedge is one answer, and a wrong one.
 _NUMBER = re.compile(rf"{_ONE}(?: or [$€£]?{_ONE})?", re.ASCII)
+# In "18, since 16 - 7 = 9", what follows the number only explains it.
+_EXPLAINED = re.compile(
+    rf"[$€£]?{_ONE}%?(?: [a-z]{{2,20}}){{0,3}}(?=[,;.] | \(| (?:because|since|as) )", re.ASCII
+)
 # "A" and "I" are words too, and so is any small letter with more words after it.
 _LETTER = re.compile(
     r"(?i:(?:option|choice|letter) )?[(\[]?"
     r"([B-HJ-Z]\b|[AI]\b(?!'| (?!because|since|as\b|or\b)[a-z])|[a-z](?=[)\]]|\.?$))"
-    r"(?:[)\]]?(?: or |/| and )\(?([A-Z])\b)?"
+    r"(?:[)\]]?(?: or |/| and |, ?(?=\(?[A-Z]\)?(?:\.?$|,)))\(?([A-Z])\b)?"
 )
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]*)\}")
 
@@ -33,6 +37,8 @@ class NumberTester(UnseenTester):
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
         text = strip_reasoning(reply.text)
         for said in stated(text):
+            if explained := _EXPLAINED.match(said):
+                said = explained[0]
             # In "Answer: 9 * 2 = 18", the result comes last.
             if numbers := _numbers(said.rpartition("=")[2]) or _numbers(said):
                 return Answer(text=numbers[0])
@@ -55,8 +61,10 @@ class ChoiceTester(UnseenTester):
         led = re.findall(r"^\(?[A-Z](?:[.):].*)?$", text.replace("*", ""), re.M)
         alone = [text] if len(text) == 1 or _plain(text) in by_words else []
         for said in filter(None, (*stated(text), *alone, *(led if len(led) == 1 else ()))):
-            said = _LATEX_TEXT.sub(r"\1", said).strip("$ ")
-            found, named = _LETTER.match(said), by_words.get(_plain(said))
+            said = _LATEX_TEXT.sub(r"\1", said).strip('$" ')
+            words = re.sub(r" \([A-Z]\)\.?$", "", said)
+            found = _LETTER.match(said)
+            named = by_words.get(_plain(said)) or by_words.get(_plain(words))
             # "B cells" may be the words of another choice, but "(B)" is a letter.
             if found and found[1].upper() in letters and not (named and len(said) > len("(B)")):
                 return Answer(text=" or ".join(filter(None, (found[1].upper(), found[2]))))
