@@ -36,6 +36,12 @@ def test_an_echo_of_the_statement_is_no_plan_and_hides_none(shared, tasks_from, 
             assert grade(task, reply).scores["tolerant"] == 1, task.id
 
 
+def test_a_trip_may_have_its_days_as_headings(shared, tasks_from, grade):
+    for task in tasks_from(shared / "tasks" / "trip_planning.json"):
+        plan = task.reference.replace("**Day", "### Day").replace(":** ", "\n- ")
+        assert grade(task, plan).scores["tolerant"] == 1, task.id
+
+
 def test_gsm8k_verdicts_are_reproduced(shared, tasks_from, grade):
     tasks = {task.id: task for task in tasks_from(shared / "tasks" / "gsm8k.jsonl")}
     rows = [row.values for row in read_rows(shared / "replies" / "gsm8k-175b.jsonl")]

@@ -1,7 +1,7 @@
 """The tester of trips."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -87,7 +87,18 @@ def _itinerary(trip: Trip, text: str) -> list[Stay]:
         reaches = len(stays) >= len(trip.stays) or (len(stays) > 1 and stays[-1].last >= trip.days)
         return reaches and stays[0].first == 1
 
-    return _stays(chosen(drafts(sentences(text), steps_of, _goes_back), is_whole))
+    return _stays(chosen(drafts(_under_headings(sentences(text)), steps_of, _goes_back), is_whole))
+
+
+def _under_headings(said: Iterable[str]) -> Iterator[str]:
+    """A heading that gives only the days belongs to the sentence below it."""
+    heading = ""
+    for sentence in said:
+        if _DAYS.fullmatch(sentence.rstrip(":. ")):
+            heading = f"{sentence.rstrip(':. ')}: "
+        else:
+            yield heading + sentence
+            heading = ""
 
 
 def _steps(sentence: str, named: Collection[str]) -> list[Stay | Flight]:
