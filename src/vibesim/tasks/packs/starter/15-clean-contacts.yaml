@@ -4,7 +4,7 @@ prompt: |
   Trim emails and put them in lower case. Drop a contact unless its email has exactly one "@", with
   something on both sides, and no space inside. Trim names and squeeze runs of spaces to one, but
   leave their capitals alone; a missing name becomes "". Contacts with the same email are one
-  person: keep them where they first appear, with the first name that is not blank.
+  person: keep them where they first appear, with the earliest of their names that is not blank.
 entry_point: clean_contacts
 interface: Write the Python function `clean_contacts(contacts)`. It takes and returns a list of dicts with the keys "name" and "email".
 reference: |

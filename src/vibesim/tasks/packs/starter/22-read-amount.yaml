@@ -2,10 +2,11 @@ id: read-amount
 prompt: |
   Read amounts of money from bank statements of different countries, as whole cents. Ignore spaces
   and the signs $, € and £ wherever they are. An amount is negative if it has one minus in front, or
-  one minus behind, or round brackets around it. The number starts with a digit. If it ends in a dot
-  or a comma and then one or two digits, those are the decimals. Any other dots or commas separate
-  thousands: the first group has one to three digits, each later group exactly three, and they all
-  use the same mark, which is not the decimal one. Give None for anything else.
+  one minus behind, or round brackets around it; it may have only one of these. The number starts
+  with a digit. If it ends in a dot or a comma and then one or two digits, those are the decimals.
+  Any other dots or commas separate thousands: the first group has one to three digits, each later
+  group exactly three, and they all use the same mark, which is not the decimal one. Give None for
+  anything else.
 entry_point: read_amount
 interface: Write the Python function `read_amount(text)`. It returns the cents as an integer, or None.
 reference: |
