@@ -16,29 +16,44 @@ EMAIL = "[EMAIL]"
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{1,50}-----|\Z)", re.S
 )
+# Pasted output puts an escaped line end, a colour code or a URL's escape right before a word.
+_AFTER_ESCAPE = r"(?<=\\[nrt])|(?<=[\[;]\dm)|(?<=[\[;]\d\dm)|(?<=%[23][0-9A-F])"
 _TOKEN = re.compile(
-    r"""(?:(?<![\w-])|(?<=\\n))(?:
+    rf"(?:(?<![\w-])|{_AFTER_ESCAPE})"
+    r"""(?:
         (?:sk|gsk|xai|pplx|r8|hf|npm|whsec|dop_v1|lin_api|ntn|sbp|shpat|tvly)[-_]
             (?=[\w-]{0,60}[A-Z0-9])[\w-]{20,}
       | [sr]k_(?:live|test)_\w{10,} | gh[pousr]_\w{20,} | github_pat_\w{20,} | glpat-[\w-]{16,}
       | pypi-Ag[\w-]{30,} | (?:xox[a-z]|xapp)-[\w-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}
       | AIza[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w.-]{20,} | SG\.[\w-]{16,}\.[\w-]{16,}
-      | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
+      | (?:bot)?\d{8,10}:AA[\w-]{30,} | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
     )""",
     re.X | re.A,
 )
 _WEBHOOK = re.compile(r"(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]+")
 _URL_PASSWORD = re.compile(r"(://[^\s:/@]{0,100}:)[^\s/]{1,200}(?=@)")
+_OPTION_PASSWORD = re.compile(
+    r"(curl .{0,300}?(?<= )(?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:"
+    r"|mysql\w{0,5} .{0,200}?(?<= )-p[\"']?)"
+    r"(?![$<\[])[^\s\"']+"
+)
 _AUTHORIZATION = re.compile(
-    r"(bearer |authorization[\"']?: ?[\"']?(?:basic|token) )(?=[a-z]{0,40}[\d_=.-])[\w+/=.~-]{12,}",
+    r"(bearer |authorization[\"']?: ?[\"']?(?:basic |token )?)"
+    r"(?=[a-z]{0,40}[\d_=.-])[\w+/=.~-]{12,}",
     re.I,
+)
+_COOKIE = re.compile(r"(cookie[\"']?: ?[\"']?)[\w.-]{1,100}=[^\n\"']{8,}", re.I)
+# A hash has this shape too, so only the word before it makes it a secret.
+_NAMED_HEX = re.compile(
+    r"((?:key|token|secret)\W{1,8})(?=[a-f-]{0,40}\d)[\da-f][\da-f-]{31,}(?![\da-z])", re.I | re.A
 )
 _NAMED = re.compile(
     r"""(?=[acepst_])(?P<name>(?:api[_ -]?key
         |(?:access|secret|private|account|signing|encryption)[_-]?key
-        |secret|token|passw(?:or)?d|passphrase|_pass|_pwd|(?-i:_KEY)|credentials?)
-        (?:\\?["']?[ \t]{0,3}(?:=>|:=|[:=])[ \t]{0,3}|[ ]is[ ]|(?<=--token)[ ]|(?<=--password)[ ]
-            |(?<=--api-key)[ ]))
+        |secret|token|passw(?:or)?d|passphrase|(?:_|\b)(?:pass|pwd)|(?-i:_KEY)|credentials?)
+        (?-i:(?<=[A-Z])(?:_[A-Z\d]{1,12}){1,2})?
+        (?:\\?["'*]{0,2}[ \t]{0,20}(?:=>|:=|[:=])(?:\*\*(?=[ ]))?[ \t]{0,20}|[ ]is[ ]
+            |(?<=--token)[ ]|(?<=--password)[ ]|(?<=--api-key)[ ]))
         (?:(?P<quote>\\?["'`])(?P<quoted>[^"'`\\\n]{4,500})(?=\\?["'`])|(?P<bare>[^\s"'`,;&]{4,}))""",
     re.X | re.I,
 )
@@ -46,14 +61,26 @@ _CODE = re.compile(
     r"[$<\[{(*%]|[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$|[\d.]{1,5}$"
     r"|(?:None|null|undefined|[Tt]rue|[Ff]alse|(?:[a-z]+_)*(?:key|token|secret|password))[):]*$"
 )
+_PLACEHOLDER = re.compile(r"\$(?:[{(]|[A-Z_\d]+$|[a-z_]+$)|[<\[{*%]")
+_IN_PROSE = re.compile(r" is $|\*|^pass\b", re.I)
+_IN_YAML = re.compile(r"(?:PASSWORD|SECRET): +")
 # A long run of mixed case and digits is a key whatever its maker. Hashes and UUIDs have one case.
 _RUN = re.compile(r"(?<![A-Za-z0-9+])[A-Za-z0-9+]{32,}={0,2}")
 _SWITCH = re.compile(r"[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][A-Za-z]")
-_EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-]++@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b")
+# Chinese, Japanese and Korean put no space around an address or a path, so their letters end one.
+_LETTER = r"0-9A-Za-z_\u00c0-\u024f\u0370-\u052f"
+_EMAIL = re.compile(
+    rf"(?<![{_LETTER}.+%-])[{_LETTER}.+%-]++@(?:[\w-]{{1,63}}\.){{1,8}}[A-Za-z]{{2,24}}"
+    rf"(?![{_LETTER}])"
+)
+_ENCODED_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]++%40(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b")
 _NO_ADDRESS = re.compile(r"git@.*|.*@\dx\.\w+")
 _HOME = re.compile(
-    r"""(?=/)(?:(?<![\w.~)\]-])|(?<=\\n))(?:/mnt/[a-z]|/[a-z](?=/Users)|/var)?
+    rf"(?=/)(?:(?<![{_LETTER}.~)\]-])|{_AFTER_ESCAPE}|(?<=\s-[ILv])|(?<=://file)|(?<=\.\.\.))"
+    r"""(?:/mnt/[a-z]|/[a-z](?=/Users)|/System/Volumes/Data|/(?:var|usr|data|nfs|export|mnt))?
         /(?:Users|home)/[\w@-]+(?:\.[\w@-]+)*
+      | \\{2,4}wsl[$.\w]{1,10}\\{1,2}[\w.-]{1,40}\\{1,2}home\\{1,2}[\w.-]+
+      | (?<![A-Za-z])%2[Ff](?:Users|home)%2[Ff][\w.-]+
       | (?i:[a-z]:[\\/]{1,4}Users[\\/]{1,4})(?:[\w.@-]+(?:[ ][\w.-]+){1,2}(?=\\)|[\w.@-]+)""",
     re.X,
 )
@@ -70,11 +97,17 @@ def redact(text: str) -> str:
         text = _WEBHOOK.sub(rf"\1{SECRET}", _URL_PASSWORD.sub(rf"\1{SECRET}", text))
     if "bearer" in lower or "authorization" in lower:
         text = _AUTHORIZATION.sub(rf"\1{SECRET}", text)
+    if "curl " in text or "mysql" in text:
+        text = _OPTION_PASSWORD.sub(rf"\1{SECRET}", text)
+    if "cookie" in lower:
+        text = _COOKIE.sub(rf"\1{SECRET}", text)
     if any(word in lower for word in ("key", "secret", "token", "pass", "pwd", "credential")):
-        text = _NAMED.sub(_named, text)
+        text = _NAMED_HEX.sub(rf"\1{SECRET}", _NAMED.sub(_named, text))
     text = _RUN.sub(_random, text)
     if "users" in lower or "home" in text:
         text = _DASHED_HOME.sub("~", _HOME.sub("~", text))
+    if "%40" in text:
+        text = _ENCODED_EMAIL.sub(EMAIL, text)
     if "@" in text:
         text = _EMAIL.sub(
             lambda found: found[0] if _NO_ADDRESS.fullmatch(found[0]) else EMAIL, text
@@ -93,12 +126,20 @@ def redact_name(name: str) -> str:
 def _named(found: re.Match[str]) -> str:
     """Replace the value after a name such as `password`, unless it reads as code or prose."""
     name, value = found["name"], found["quoted"] or found["bare"]
-    if _CODE.match(value):
+    # What stands in quotes is no call, whatever signs it has.
+    literal = found["quote"] in ('"', "'") and re.search(r"\d", value)
+    if (_PLACEHOLDER if literal else _CODE).match(value) or _is_folder(name, value):
         return found[0]
-    assigned = not name.endswith(" is ") and (found["quoted"] or name.endswith("="))
+    assigned = not _IN_PROSE.search(name) and (
+        found["quoted"] or name.endswith("=") or _IN_YAML.fullmatch(name)
+    )
     if assigned or (len(value) >= 6 and re.search(r"\d|[!@#$%^+/].", value)):
         return f"{name}{found['quote'] or ''}{SECRET}"
     return found[0]
+
+
+def _is_folder(name: str, value: str) -> bool:
+    return name.lower().startswith("pwd") and value.startswith(("/", "~"))
 
 
 def _random(found: re.Match[str]) -> str:
