@@ -12,7 +12,7 @@ import pytest
 from invented_logs import FORMATS, STORY, acts, codex, event, item, read, save
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_is_known_by_its_content(name, encoding):
     text = FORMATS[name] if encoding == "utf-8" else FORMATS[name].replace("\n", "\r\n")
@@ -52,6 +52,25 @@ def test_a_codex_fork_counts_once_though_its_times_are_new():
     assert [turn.session for turn in read("logs")[0]] == ["b", "b", "a", "c", "c"]
 
 
+@pytest.mark.parametrize("named", [True, False])
+def test_codex_forks_share_a_parent_whose_log_is_gone(named):
+    parent = [] if named else [("session_meta", {"id": "c0"})]
+    for day, words in enumerate(("Louder.", "Softer."), 1):
+        lines = *parent, *logs.CODEX_ITEMS, item("assistant", "Ok."), item("user", words)
+        save(f"logs/{day}", codex(*lines, id=words, day=day, forked_from_id=named and "c0"))
+    assert acts("logs") == [*STORY, ("prompt", "Louder."), ("prompt", "Softer.")]
+
+
+def test_what_claude_prints_for_a_script_gives_nothing():
+    printed = [logs.agent("", "Task"), logs.user("Search the folder.")]
+    assert acts(save("log", [one | {"parent_tool_use_id": None} for one in printed])) == []
+
+
+def test_a_gemini_chat_may_be_split_into_documents():
+    parts = logs.GEMINI_MESSAGES[:2], logs.GEMINI_MESSAGES[2:]
+    assert acts(save("log", [{"messages": part} for part in parts])) == STORY
+
+
 def test_gemini_lines_are_replayed():
     def typed(key, text, **more):
         return {"id": key, "type": "user", "content": text, **more}
@@ -72,6 +91,7 @@ def test_gemini_lines_are_replayed():
     ]
     expected = [STORY[0], ("interrupt", ""), ("command", "/stats"), ("prompt", "See @a")]
     assert acts(save("log", lines)) == expected
+    assert read("log")[1].dropped["rewound prompt"] == 2
     assert acts(save("log", [*lines, {"$set": {"kind": "subagent"}}])) == []
 
 
@@ -178,6 +198,45 @@ def test_conversations_that_only_begin_alike_are_both_kept():
     )
 
 
+def test_requests_count_once_though_the_system_prompt_changes():
+    rows = [[{"role": "system", "content": f"It is {n}."}, *logs.CHAT[1:n]] for n in (2, 4, 6)]
+    assert acts(save("log", [{"messages": messages} for messages in rows])) == STORY
+
+
+def test_branches_of_a_named_conversation_share_their_start():
+    other = [*logs.CHAT[:-1], {"role": "user", "content": "Make it blink."}]
+    rows = [{"session_id": "s", "messages": messages} for messages in (logs.CHAT, other)]
+    assert acts(save("log", rows)) == [*STORY, ("prompt", "Make it blink.")]
+
+
+def test_single_messages_are_sorted_into_their_sessions():
+    rows = [
+        message
+        | {"session_id": name}
+        | ({"user_id": name * 2} if "user" in message["role"] else {})
+        for message in logs.CHAT
+        for name in "ab"
+    ]
+    found = [(t.user, t.session, t.kind, t.text) for t in read(save("log", rows))[0]]
+    assert found == [(name * 2, name, *act) for name in "ab" for act in STORY]
+
+
+def test_an_example_in_a_readme_is_nobodys_turn():
+    turns, tally = read(save("README.md", f"# Use\n\nSend:\n```\n{FORMATS['messages']}```\n"))
+    assert (turns, list(tally.empty), tally.damaged) == ([], ["README.md"], {})
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Our turns\nSession|Kind|Text\ns|prompt|Go.\n",
+        json.dumps({"turns": [{"session": "s", "kind": "prompt", "text": "Go."}]}),
+    ],
+)
+def test_turns_are_read_in_the_layouts_of_other_rows(saved):
+    assert acts(save("turns", saved)) == [("prompt", "Go.")]
+
+
 def swe_rows(session, user):
     rows = [
         ("user_prompt", "Write a timer."),
@@ -217,6 +276,21 @@ def test_swe_chat_rows_may_be_in_any_order_and_raw_copies_count_once():
     assert tally.unknown == {"SWE-chat: hologram": 400}
 
 
+def test_swe_chat_columns_may_be_views_or_all_nan():
+    gaps = dict.fromkeys(("queue_op_subtype", "is_continuation"), float("nan"))
+    table = pa.Table.from_pylist([row | gaps for row in swe_rows("s", "u")])
+    fields = [f.with_type(pa.string_view()) if f.type == pa.string() else f for f in table.schema]
+    pq.write_table(table.cast(pa.schema(fields)), "table")
+    assert acts("table") == [STORY[0], ("interrupt", ""), STORY[1]]
+
+
+def test_the_raw_log_of_a_session_with_no_person_makes_up_none():
+    save("swe/s0.jsonl", logs.claude(*[logs.user("Go."), logs.agent("Ok.")] * 5, session="s0"))
+    rows = swe_rows("s0", None) + swe_rows("s1", "u")
+    pq.write_table(pa.Table.from_pylist(rows), "swe/conversations.parquet")
+    assert {turn.user for turn in read("swe")[0]} == {"u"}
+
+
 def commit(author, files):
     for name, content in files.items():
         save(f"repo/{name}", content)
@@ -250,3 +324,16 @@ def test_entire_gives_each_session_once_under_its_commit_author():
         assert [(turn.kind, turn.text) for turn in turns] == STORY * 2
         assert tally.dropped["session with no known person"] == 1
         assert not tally.damaged
+
+
+def test_entire_credits_nobody_with_the_sessions_of_others(caplog):
+    Path("repo").mkdir()
+    git("init", "-qb", "entire/checkpoints/v1")
+    for day, author in enumerate(("Robin", "Unknown", "Sam"), 1):
+        commit(author, {f"aa/{day}/0/full.jsonl": logs.story(f"s{day}", day)})
+    turns, tally = read("repo")
+    assert [turn.user for turn in turns] == ["Robin", "Robin", "Sam", "Sam"]
+    assert "replayed, forked or copied turn" not in tally.dropped
+    git("clone", "-q", "--depth=1", Path("repo").resolve().as_uri(), "../shallow")
+    assert acts("shallow") == []
+    assert "git fetch --unshallow" in caplog.text

@@ -165,6 +165,14 @@ def test_the_command_overwrites_nothing_when_it_fails(cli):
     assert earlier.read_bytes() == LOG
 
 
+def test_the_output_may_lie_among_the_logs_but_replaces_none(cli):
+    log = save("logs/a.jsonl", LOG)
+    assert ".part" not in cli("users", "turns", "logs", "-o", "logs/turns.jsonl").stderr
+    assert "inside a SOURCE" in cli("users", "turns", "logs", "-o", log, status=2).stderr
+    assert log.read_bytes() == LOG
+    assert "`vibesim users turns` first" in cli("users", "label", log, status=2).stderr
+
+
 def test_edited_turns_keep_their_moves_and_a_bad_row_costs_itself(caplog):
     save("t.csv", "User;Session;Kind;Text;Move\nash;1;prompt;No.;Pushback\nash;1;prompt;Hm;shrug\n")
     assert [(turn.user, turn.move) for turn in read("t.csv")[0]] == [("ash", "pushback")]

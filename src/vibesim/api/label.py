@@ -61,6 +61,11 @@ def label(
     rows = list(read_rows(path, fields=own.FIELDS))
     if not rows:
         raise InputError(f"{path}: there are no turns. Write some with `vibesim users turns`.")
+    if not rows[0].has("text"):
+        raise rows[0].error(
+            'the field "text" is missing. Add it, or, if this is an agent\'s log, '
+            "read it with `vibesim users turns` first."
+        )
     read = [own.read(row, path.stem, number) for number, row in enumerate(rows)]
     labels, spending = (
         block_on(_by_model(read, settings, path, concurrency))

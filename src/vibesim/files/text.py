@@ -120,6 +120,11 @@ def _encoding(path: Path, start: bytes) -> str:
     for magic, what in _NOT_TEXT.items():
         if start.startswith(magic):
             raise InputError(f"{path}: this is {what}.")
+    return wide_encoding(start) or "utf-8-sig"
+
+
+def wide_encoding(start: bytes) -> str | None:
+    """The kind of UTF-16 or UTF-32 that these first bytes are in, if any."""
     for mark, encoding in _MARKS.items():
         if start.startswith(mark):
             return encoding
@@ -128,7 +133,7 @@ def _encoding(path: Path, start: bytes) -> str:
         return "utf-16-le"
     if re.match(rb"(\0[^\0]){2}", start):
         return "utf-16-be"
-    return "utf-8-sig"
+    return None
 
 
 def _not_unicode(path: Path, encoding: str) -> InputError:

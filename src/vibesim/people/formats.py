@@ -1,11 +1,13 @@
 """Recognising a file's format from its content, and handing it to its reader."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 
 from vibesim.core.errors import InputError
+from vibesim.files.csv_rows import DELIMITERS, HEADER_WITHIN
 from vibesim.files.row import Row, fold
 from vibesim.files.rows import read_rows
 from vibesim.people.entries import Entry
@@ -20,6 +22,7 @@ from vibesim.people.readers import (
     own,
     specstory,
 )
+from vibesim.people.readers.fields import mappings
 from vibesim.people.readers.session import Session
 from vibesim.people.records import Json, head_text, is_json, lines, records
 from vibesim.people.tally import Tally
@@ -57,7 +60,7 @@ def read_entry(entry: Entry, person: str, tally: Tally) -> Iterator[Found]:
             return ((name, session) for session in read(lines(entry, damage)))
     if is_json(head) or entry.place.endswith(".jsonl"):
         return _json(entry, person, tally)
-    if any(own.recognises(_cells(line)) for line in head.split("\n", 20)[:20]):
+    if any(own.recognises(_cells(line)) for line in head.split("\n")[:HEADER_WITHIN]):
         return _table(entry, person, tally)
     return iter(())
 
@@ -73,7 +76,7 @@ def _json(entry: Entry, person: str, tally: Tally) -> Iterator[Found]:
         elif len(held) < _RECOGNISED_WITHIN:
             held.append((line, what))
 
-    numbered = records(entry, damage)
+    numbered = _unwrapped(records(entry, damage))
     first: list[tuple[int, Json]] = []
     for pair in islice(numbered, _RECOGNISED_WITHIN):
         first.append(pair)
@@ -93,6 +96,13 @@ def _json(entry: Entry, person: str, tally: Tally) -> Iterator[Found]:
             yield name, session
 
 
+def _unwrapped(numbered: Iterable[tuple[int, Json]]) -> Iterator[tuple[int, Json]]:
+    """Turns may be saved as an array under one key."""
+    for line, record in numbered:
+        rows = mappings(*record.values()) if len(record) == 1 else []
+        yield from ((line, row) for row in (rows if rows and own.recognises(rows[0]) else [record]))
+
+
 def _json_format(record: Json) -> str | None:
     if own.recognises(record):
         return OWN
@@ -100,7 +110,7 @@ def _json_format(record: Json) -> str | None:
 
 
 def _cells(line: str) -> list[str]:
-    return line.replace('"', "").replace(";", ",").replace("\t", ",").split(",")
+    return re.split(f"[{DELIMITERS}]", line.replace('"', ""))
 
 
 def _table(entry: Entry, person: str, tally: Tally) -> Iterator[Found]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from vibesim.files.text import wide_encoding
 from vibesim.people.entries import Entry
 
 MOST_LINE = 2**28
@@ -40,7 +41,9 @@ def lines(entry: Entry, damage: Damage) -> Iterator[str]:
 
 
 def is_json(head: str) -> bool:
-    return bool(re.match(r'\s*(\[\s*)?\{\s*"', head) or re.search(r'^\{ ?"', head, re.M))
+    """A log may start with half a line. A README with one example of a request is no log."""
+    rows = [line.startswith(('{"', '{ "')) for line in head.split("\n") if line.strip()]
+    return bool(re.match(r'\s*(\[\s*)?\{\s*"', head)) or 2 * sum(rows) >= len(rows) > 0
 
 
 def records(entry: Entry, damage: Damage) -> Iterator[tuple[int, Json]]:
@@ -119,8 +122,8 @@ def _skip(text: str, at: int, filler: re.Pattern[str] = _SPACE) -> int:
 
 
 def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
+    if wide := wide_encoding(head):
+        return wide
     try:
         codecs.getincrementaldecoder("utf-8")().decode(head)
     except UnicodeDecodeError:

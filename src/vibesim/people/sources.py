@@ -20,6 +20,8 @@ from vibesim.people.tally import NOT_A_TRANSCRIPT, Tally
 from vibesim.people.turn import Turn
 
 _SUFFIXES = re.compile(r"(?<=.)(\.(jsonl?|md|db|parquet|csv|git|zip|tar|tgz|gz|zst|bz2|xz))+$")
+_DRAFT = re.compile(r"\..+\.\d+\.part")
+"""An output of ours that is still being written."""
 
 
 def read_turns(
@@ -90,7 +92,7 @@ class _Source:
                 children = sorted(folder.iterdir())
                 if entire.is_repository(folder):
                     yield from self._repository(folder, parts)
-                    if not (folder / ".git").exists():
+                    if not entire.has_other_files(folder):
                         continue
                 if opencode.is_storage(folder):
                     found = (
@@ -107,7 +109,7 @@ class _Source:
             for child in children:
                 if child.is_symlink():
                     self._tally.empty[str(child)] = "a link; give it as a SOURCE to follow it"
-                elif child.is_file():
+                elif child.is_file() and not _DRAFT.fullmatch(child.name):
                     yield from self._file(child, (*parts, child.name))
                 elif child.is_dir() and child.name not in SKIPPED_FOLDERS:
                     inner.append((child, (*parts, child.name)))
@@ -157,6 +159,7 @@ class _Source:
                         yield from self._take(_checked_in(inside, checkpoint, project), origin)
         except (entire.GitError, TooLarge) as error:
             self._tally.damage(str(folder), None, f"cannot read the repository: {error}")
+            return
         if not found:
             self._tally.empty[str(folder)] = "a repository with no entire/checkpoints ref fetched"
 

@@ -104,6 +104,13 @@ class Spool:
         """The copies of one session, fullest first, each with what any of them knows."""
         user, project, started = self._headers.get(copies[0].id, (None, "", ""))
         user = next((held.user for held in copies if held.user), user)
+        unnamed = next((held for held in copies if held.user == NOBODY), None)
+        if user is None and unnamed:
+            # A raw log beside a dataset is no more somebody's than the dataset's rows of it are.
+            copies = [
+                replace(held, user=NOBODY) if held.origin.source == unnamed.origin.source else held
+                for held in copies
+            ]
         return [
             replace(
                 held,
@@ -161,7 +168,8 @@ class Spool:
             inherited = digest("history", held.forked_from, history)
             if self._seen.isdisjoint(own) and inherited not in self._seen:
                 new.append(action)
-            marks |= own
+            # Two forks share their parent's turns even where its own log is gone.
+            marks |= own | ({inherited} if held.forked_from else set())
         self._seen |= marks
         return new
 

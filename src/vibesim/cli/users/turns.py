@@ -31,6 +31,12 @@ def command(
     rows = turns(sources, subfolders=subfolders, tally=tally)
     if out and out.is_file() and any(map(out.samefile, sources)):
         raise InputError(f"{out}: this is a SOURCE, and would be lost. Write to another file.")
+    if out and out.is_file() and any(out.resolve().is_relative_to(s.resolve()) for s in sources):
+        # It may be a log. If it is an earlier output, its rows would come back beside the new ones.
+        raise InputError(
+            f"{out}: this is inside a SOURCE, so it would be read and then replaced. "
+            "Remove it first, or write to another folder."
+        )
     with destination(out) as file:
         write_rows(rows, file)
         say(tally.table())

@@ -55,6 +55,9 @@ def read(records: Iterable[Json]) -> Iterator[Session]:
             session.dropped["record written twice"] += 1
             continue
         seen.add(identity)
+        if "parent_tool_use_id" in record:
+            # Only what `claude -p` prints has this field.
+            session.not_human = SCRIPTED
         if record.get("isSidechain"):
             drivers.add(SUBAGENT)
             session.dropped["subagent's record"] += 1

@@ -72,6 +72,8 @@ class _Rollout:
     def _header(self, header: Json) -> None:
         # A fork repeats its parent's header after its own.
         if self.session.id:
+            if (parent := string(header.get("id"))) != self.session.id:
+                self.session.forked_from = self.session.forked_from or parent
             return
         self.session.id = string(header.get("id"))
         self.session.forked_from = string(header.get("forked_from_id"))

@@ -37,6 +37,17 @@ def is_repository(folder: Path) -> bool:
     return bare or (folder / ".git").exists()
 
 
+def has_other_files(repository: Path) -> bool:
+    """Whether there is a work tree, and it is more than the checkpoints without their authors."""
+    if not (repository / ".git").exists():
+        return False
+    try:
+        branch = _git(repository, "symbolic-ref", "--quiet", "HEAD").strip()
+    except GitError:
+        return True
+    return not _REF.fullmatch(branch)
+
+
 def checkpoints(repository: Path) -> Iterator[Checkpoint]:
     seen: set[tuple[str, tuple[str, ...]]] = set()
     refs = _git(repository, "for-each-ref", "--format=%(refname)").splitlines()
@@ -101,6 +112,9 @@ def _transcripts(paths: Iterable[str]) -> dict[str, list[str]]:
 
 def _authors(repository: Path, ref: str) -> dict[str, str]:
     """The first person to commit each file. A migration may rewrite it later."""
+    roots = _git(repository, "log", "--max-parents=0", "--format=%D", ref, "--")
+    if "grafted" in re.split(r"[,\s]+", roots):
+        raise GitError('a shallow clone does not say who wrote what. Run "git fetch --unshallow".')
     options = ("--reverse", "--no-renames", "--no-show-signature", "--name-only", "--root")
     log = _git(repository, "log", *options, "--format=%x00%aN", ref, "--")
     authors: dict[str, str] = {}

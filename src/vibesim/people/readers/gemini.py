@@ -13,12 +13,15 @@ _FILES_FOLLOW = "--- Content from referenced files ---"
 
 def recognises(record: Json) -> bool:
     header = "sessionId" in record and ("projectHash" in record or "startTime" in record)
-    return header or "$set" in record or record.get("type") == "gemini"
+    # Entire splits a long chat into documents that have only the messages.
+    messages = mappings(record.get("messages")) or [record]
+    return header or "$set" in record or any(one.get("type") == "gemini" for one in messages)
 
 
 def read(records: Iterable[Json]) -> Iterator[Session]:
-    header, messages = _replay(records)
-    session = Session(id=string(header.get("sessionId")))
+    session = Session()
+    header, messages = _replay(records, session)
+    session.id = string(header.get("sessionId"))
     session.project = string(header.get("projectHash"))[:12]
     session.at(header.get("startTime"))
     if header.get("kind") == "subagent":
@@ -39,7 +42,7 @@ def read(records: Iterable[Json]) -> Iterator[Session]:
     yield session
 
 
-def _replay(records: Iterable[Json]) -> tuple[Json, list[Json]]:
+def _replay(records: Iterable[Json], session: Session) -> tuple[Json, list[Json]]:
     header: Json = {}
     messages: dict[str | int, Json] = {}
 
@@ -53,9 +56,10 @@ def _replay(records: Iterable[Json]) -> tuple[Json, list[Json]]:
     for record in records:
         if "$rewindTo" in record:
             if (target := string(record["$rewindTo"])) in messages:
-                while messages.popitem()[0] != target:
-                    pass
-        elif "$set" in record or "sessionId" in record:
+                while target in messages:
+                    if messages.popitem()[1].get("type") == "user":
+                        session.dropped["rewound prompt"] += 1
+        elif {"$set", "sessionId", "messages"} & record.keys():
             update = dict(mapping(record.get("$set", record)))
             if "$set" in record and "messages" in update:
                 messages.clear()

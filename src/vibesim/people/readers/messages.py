@@ -9,6 +9,8 @@ from vibesim.people.readers.session import REPLAYED, Session
 from vibesim.people.records import Json
 
 _MOST_WAITING = 1000
+_USER = ("user_id", "user")
+_SESSION = ("session_id", "conversation_id")
 
 
 def recognises(record: Json) -> bool:
@@ -16,12 +18,17 @@ def recognises(record: Json) -> bool:
 
 
 def read(records: Iterable[Json]) -> Iterator[Session]:
-    loose: list[Json] = []
+    loose: dict[tuple[str, str], list[Json]] = {}
+    whose = "", ""
     # A log of requests repeats a conversation as it grows, so each waits for a longer one.
     waiting: dict[str, Session] = {}
     for record in records:
         if "messages" not in record:
-            loose.append(record)
+            # A reply often names its session but no user, or neither.
+            user, name = _fact(record, *_USER), _fact(record, *_SESSION)
+            if user or name:
+                whose = (name, "") if name else ("", user)
+            loose.setdefault(whose, []).append(record)
             continue
         session, histories = _session(record, mappings(record["messages"]))
         for history in histories[:-1]:
@@ -33,8 +40,14 @@ def read(records: Iterable[Json]) -> Iterator[Session]:
         if len(waiting) > _MOST_WAITING:
             yield waiting.pop(next(iter(waiting)))
     yield from waiting.values()
-    if loose:
-        yield _session({}, loose)[0]
+    for (name, _), messages in loose.items():
+        user = next(filter(None, (_fact(one, *_USER) for one in messages)), "")
+        yield _session({"session_id": name, "user_id": user}, messages)[0]
+
+
+def _fact(record: Json, *names: str) -> str:
+    facts = mapping(record.get("metadata")) | record
+    return next(filter(None, (identifier(facts.get(name)) for name in names)), "")
 
 
 def _is_message(record: Json) -> bool:
@@ -44,22 +57,24 @@ def _is_message(record: Json) -> bool:
 def _session(record: Json, messages: list[Json]) -> tuple[Session, list[str]]:
     """The session, and a digest of each of its beginnings, from none of it to all."""
     facts = mapping(record.get("metadata")) | record
-
-    def fact(*names: str) -> str:
-        return next(filter(None, (identifier(facts.get(name)) for name in names)), "")
-
-    session = Session(flags_lost=True, project=fact("project", "repo_id"))
-    session.user = fact("user_id", "user") or None
-    session.name = fact("session_id", "conversation_id", "id")
+    session = Session(flags_lost=True, project=_fact(record, "project", "repo_id"))
+    session.user = _fact(record, *_USER) or None
+    session.name = _fact(record, *_SESSION, "id")
     for name in ("started", "created_at", "created", "timestamp"):
         session.at(facts.get(name))
     session.now = ""
     # A bare id may be a request's, and a bare time too, so neither says that two rows differ.
-    histories = [digest(session.user, fact("session_id", "conversation_id"))]
-    for message in messages:
-        _message(mapping(message.get("message")) | message, session)
-        histories.append(digest(histories[-1], message))
+    histories = [digest(session.user, _fact(record, *_SESSION))]
+    for outer in messages:
+        message = mapping(outer.get("message")) | outer
+        _message(message, session)
+        # The system prompt and the marks for a cache change from one request to the next.
+        if (role := string(message.get("role"))) not in ("system", "developer"):
+            histories.append(digest(histories[-1], role, texts(message.get("content"))))
     session.id = digest(histories[-1], session.name, session.started)
+    if _fact(record, *_SESSION):
+        # Branches of one named conversation are copies of it, so what they share counts once.
+        session.id = histories[:3][-1]
     return session, histories
 
 

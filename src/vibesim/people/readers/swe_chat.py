@@ -55,14 +55,19 @@ def _batches(table: Any, columns: Sequence[str]) -> Iterator[Any]:
     present = [name for name in columns if name in table.schema_arrow.names]
     for batch in table.iter_batches(_BATCH, columns=present, use_threads=False):
         arrays = [batch[name] if name in present else pa.nulls(len(batch)) for name in columns]
-        yield pa.record_batch([_plain(array) for array in arrays], names=columns)
+        yield pa.record_batch(list(map(_plain, arrays)), names=columns)
 
 
 def _plain(array: Any) -> Any:
     if pa.types.is_timestamp(array.type):
         # As a number, since Python's own times cannot hold nanoseconds or every year.
         return array.cast(pa.timestamp("ms", array.type.tz), safe=False).cast(pa.int64())
-    if pa.types.is_null(array.type) or pa.types.is_dictionary(array.type):
+    if pa.types.is_floating(array.type):
+        # pandas writes a missing value as NaN, and a column of them as numbers.
+        array = pc.if_else(pc.is_nan(array), None, array)
+    if array.null_count == len(array):
+        return pa.nulls(len(array), pa.large_string())
+    if pa.types.is_dictionary(array.type) or pa.types.is_string_view(array.type):
         return array.cast(pa.large_string())
     return array
 
