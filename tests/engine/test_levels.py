@@ -141,6 +141,7 @@ def test_a_study_brings_its_own_rubric_and_prompt(server):
         {"rating": 3, "message": " "},
         {"message": "Okay, the user wants me to act as a novice, so"},
         {"message": "I apologize for the confusion. I hope this helps!"},
+        {"message": "hmm, I put in ... and it ..., that's not right"},
         {"message": "just do def double(n): return 2 * n"},
         Response('{"rating": 3, "message": "it is wro', finish="length"),
     ],

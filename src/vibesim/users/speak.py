@@ -46,6 +46,7 @@ _ASSISTANT = re.compile(
     re.I,
 )
 _SPEAKER = re.compile(r"\A\s*(?:user|me|message)\s*:\s*", re.I)
+_BLANK = re.compile(r"\S+ \S+ \.\.\.")
 _BROKEN_JSON = re.compile(r'\A\s*(?:```\w*\s*)?\{\s*"')
 
 
@@ -80,6 +81,8 @@ class Speaker:
     ) -> Spoken:
         """Ask for an object with these fields, one of them "message", until that has no fault."""
         asked = list(messages)
+        # A prompt may end with a form to follow, and a small model may send it back unfilled.
+        blanks = _BLANK.findall(messages[-1].content.rpartition("\n")[2])
         for retries in range(self._attempts):
             call = await ledger.ask(self._model, asked, schema(fields))
             if call.finish == "overflow":
@@ -90,6 +93,8 @@ class Speaker:
                 )
             message, given = _read(call.text)
             fault = _fault(call, message, given) or (check(message) if check else None)
+            if any(blank in message for blank in blanks):
+                fault = "an unfilled form"
             if fault is None:
                 return Spoken(message, given, retries)
             reminder = f"{messages[-1].content}\n\n{self._again(fault=fault)}"
