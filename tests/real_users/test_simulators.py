@@ -103,7 +103,7 @@ def test_inline_pastes_the_folder_and_intent_first_asks_twice(asker):
 
 
 def test_the_scaffold_gives_the_persons_rates_and_may_interrupt(asker):
-    model = Replies("[interrupt]")
+    model = Replies("- [Interrupt]")
     assert play("scaffold", asker, model) == Written(interrupts=True)
     assert "asks in 100%" in model.asked[0] and "Push back" in model.asked[0]
     assert asker.examples["question"][0].user in model.asked[0]

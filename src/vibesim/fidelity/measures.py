@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from vibesim.core.seeds import digest
 from vibesim.fidelity.estimates import (
-    ANY,
     POSITIVE,
     SHARE,
     Bounds,
@@ -158,7 +157,7 @@ def _measures(predictions: Sequence[Prediction], likeness: Likeness) -> dict[str
         "mix_distance": finished.distance(lambda p: p.move),
         "group_distance": finished.distance(lambda p: p.move, _four_ways),
         "interrupts": at_risk.mean(lambda p: p.written.interrupts, SHARE),
-        "similarity": worded.mean(likeness.similarity, ANY),
+        "similarity": worded.mean(likeness.similarity, (-1, 1)),
         "words": worded.mean(lambda p: len(words(p.written.text)), POSITIVE),
         "length_gap": worded.mean(_length_gap, POSITIVE),
         "copying": worded.mean(lambda p: _copies(p, p.written.text), SHARE),

@@ -16,6 +16,7 @@ TRIES = 3
 
 _OWN_NAME = re.compile(r"\A\W*(?:user|developer|me|message)\W{0,2}:\**\s*", re.I)
 _OTHER_PART = re.compile(r"^\W{0,2}(?:agent|assistant|user)\W{0,2}:.*", re.I | re.M | re.S)
+_INTERRUPTS = re.compile(rf"\W*{re.escape(INTERRUPT)}\W*", re.I)
 _QUOTED = re.compile(r'"([^"]*)"?')
 _LAST_SENTENCE_END = re.compile(r".*[.!?\n](?=\s|\Z)", re.S)
 
@@ -56,10 +57,10 @@ def reply_of(call: Call) -> str:
 
 def as_written(message: str, scene: Scene) -> Written | None:
     """None if there is no message in it."""
-    if message.lower().startswith(INTERRUPT):
+    if marked := _INTERRUPTS.match(message):
         if scene.steps:
             return Written(interrupts=True)
-        message = message[len(INTERRUPT) :].strip()
+        message = message[marked.end() :].strip()
     return Written(text=message) if message else None
 
 
