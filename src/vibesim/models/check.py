@@ -57,6 +57,8 @@ def advice(settings: ModelSettings, target: Target, failure: Failure) -> InputEr
         what = f"cannot reach {target.address}"
         hosted = target.official and target.provider != "ollama"
         fix = "Check the network" if hosted else "Start the server, or correct base_url"
+        if "the proxy" in failure.message:
+            fix = f"Check {urlsplit(target.address).scheme.upper()}_PROXY and NO_PROXY"
     return InputError(f"{settings.model}: {what} ({tidy(failure.message, target.key)}). {fix}.")
 
 

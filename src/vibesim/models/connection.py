@@ -12,6 +12,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
+from vibesim.core.errors import InputError
 from vibesim.models.failures import Failure, from_response
 
 _CONNECT_SECONDS = 20
@@ -34,6 +35,8 @@ class Connection:
                 "GET" if body is None else "POST",
                 url,
                 data=body,
+                # Not the session's headers: aiohttp shows those to the proxy, unencrypted.
+                headers=self._headers,
                 proxy=self._proxy,
                 timeout=aiohttp.ClientTimeout(total=seconds, sock_connect=_CONNECT_SECONDS),
                 # A redirect would take the key and the prompts where the study does not say.
@@ -41,13 +44,16 @@ class Connection:
             ) as response:
                 text = (await response.read()).decode(errors="replace")
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
-            raise Failure("unreachable", _why_unreachable(error)) from None
+            why = _why_unreachable(error)
+            raise Failure("unreachable", f"by the proxy, {why}" if self._proxy else why) from None
         except TimeoutError:
             raise Failure("timeout", f"no reply within {seconds or 0:g} seconds") from None
         except aiohttp.ClientHttpProxyError as error:
             raise Failure("unreachable", f"the proxy said HTTP {error.status}") from None
         except (aiohttp.ClientError, OSError) as error:
             raise Failure("passing", f"the connection broke ({type(error).__name__})") from None
+        if response.status == 407:
+            raise Failure("unreachable", "the proxy said HTTP 407")
         payload = _parse(text)
         if response.status == 200 and isinstance(payload, dict) and not payload.get("error"):
             return payload
@@ -65,7 +71,6 @@ class Connection:
             connector=aiohttp.TCPConnector(
                 limit=0, ssl=_system_trust() if secure else True, socket_factory=_kept_alive
             ),
-            headers=self._headers,
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
@@ -116,7 +121,20 @@ def _proxy(address: str) -> str | None:
     url = urlsplit(address)
     host = url.hostname or ""
     try:
-        loopback = ip_address(host).is_loopback
+        # Servers print 0.0.0.0 as their address, and people copy it.
+        loopback = ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:
         loopback = host == "localhost"
-    return None if loopback or proxy_bypass(host) else getproxies().get(url.scheme)
+    if loopback or proxy_bypass(host) or proxy_bypass(url.netloc):
+        return None
+    proxies = getproxies()
+    named = next((name for name in (url.scheme, "all") if name in proxies), None)
+    if named is None:
+        return None
+    proxy = proxies[named] if "://" in proxies[named] else f"http://{proxies[named]}"
+    if not proxy.lower().startswith(("http://", "https://")):
+        raise InputError(
+            f"{named.upper()}_PROXY: only an HTTP proxy can be used. "
+            f"Name one in {url.scheme.upper()}_PROXY, or add {host} to NO_PROXY."
+        )
+    return proxy
