@@ -139,6 +139,11 @@ def test_calls_in_flight_together_share_one_warning(server, caplog):
             "Unsupported value for 'reasoning_effort'. Supported values are: 'low', 'high'.",
             "reasoning_effort",
         ),
+        (
+            {"reasoning_effort": "minimal"},
+            "Thinking level MINIMAL is not supported for this model.",
+            "reasoning_effort",
+        ),
     ],
 )
 def test_a_wrong_value_is_for_the_person_to_fix(server, settings, said, named):
@@ -157,3 +162,17 @@ def test_one_bad_request_does_not_turn_structured_output_off(server):
 
     server.script = in_turn(Response(status=400), Response(status=400), "Fine")
     assert "response_format" in in_pool(work).request
+
+
+def test_one_reply_that_fails_its_schema_does_not_turn_structured_output_off(server):
+    server.script = in_turn("Fine", Response(status=400, error="Failed to generate JSON"), "Fine")
+    calls = ask_all(server.seat(), [request(schema=SCHEMA)] * 3)
+    assert ["response_format" in call.request for call in calls] == [True, False, True]
+
+
+@pytest.mark.parametrize("status", [200, 422, 500, 501])
+def test_a_schema_is_dropped_whatever_status_refuses_it(server, status):
+    refusal = Response(status=status, error='response_format type must be one of "text"')
+    server.script = lambda body: refusal if "response_format" in body else "Fine"
+    assert ask(server.seat(), request(schema=SCHEMA)).text == "Fine"
+    assert len(server.requests) == 2

@@ -43,6 +43,13 @@ def test_a_key_that_the_server_repeats_is_not_shown(hosted, status):
         ask({"model": "openai/m"}, limits={"openai": {"retries": 0}})
 
 
+def test_a_stand_in_key_leaves_other_words_whole(hosted, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "x")
+    hosted.script = lambda body: Response(status=401, error="x has expired")
+    with pytest.raises(InputError, match=r"\[key\] has expired"):
+        ask({"model": "openai/m"})
+
+
 def test_a_redirect_is_not_followed(hosted):
     with ScriptedServer() as other:
         elsewhere = {"Location": f"{other.url}/chat/completions"}
@@ -129,11 +136,13 @@ class Echo:
         self.name = settings.model
 
     async def complete(self, request):
-        return Call(model=self.name, text=request.messages[-1].content + "\ud83d")
+        text = request.messages[-1].content + "\ud83d"
+        return Call(model=self.name, text=text, input_tokens=10**6, output_tokens=0)
 
     async def close(self):
         pass
 
 
 def test_a_model_can_be_a_plug_in():
-    assert ask({"model": f"{__name__}:Echo/any"}).text == "Hello\ufffd"
+    call = ask({"model": f"{__name__}:Echo/any", "price": {"input": 2, "output": 1}})
+    assert (call.text, call.cost) == ("Hello\ufffd", 2)

@@ -33,6 +33,20 @@ def test_anthropics_cache_reads_and_writes_are_counted_and_priced(hosted):
     call = ask({"model": "anthropic/claude-sonnet-4-5"})
     assert (call.input_tokens, call.cached_tokens) == (2510, 2000)
     assert call.cost == pytest.approx((10 * 3 + 2000 * 0.3 + 500 * 3.75 + 100 * 15) / 1e6)
+    usage["cache_creation"] = {"ephemeral_1h_input_tokens": 200}
+    listed = ask({"model": "anthropic/claude-sonnet-4-5"})
+    stated = ask({"model": "anthropic/m", "price": {"input": 3, "output": 15, "cached": 0.3}})
+    assert [stated.cost, listed.cost] == pytest.approx([call.cost + 200 * (6 - 3.75) / 1e6] * 2)
+
+
+def test_anthropics_fast_mode_has_its_own_price(hosted):
+    def cost(speed):
+        usage = {"input_tokens": 1000, "output_tokens": 100, "speed": speed}
+        sent = {"content": [], "stop_reason": "end_turn", "usage": usage}
+        hosted.script = lambda body: Response(body=sent)
+        return ask({"model": "anthropic/claude-opus-4-8"}).cost
+
+    assert cost("fast") == pytest.approx(2 * cost("standard"))
 
 
 def test_openrouters_own_bill_is_used(hosted):
@@ -86,6 +100,13 @@ def test_the_cache_is_not_used_for_other_settings_or_unless_asked_for(varied):
     anthropic = {"model": "anthropic/m", "base_url": varied.url}
     calls = ask_all(anthropic, [request(seed=1), request(seed=2)], cache=True)
     assert not calls[1].replayed
+
+
+def test_a_replayed_call_costs_what_the_study_says_now(varied):
+    varied.script = lambda body: Response("Hi", usage=(10**6, 0))
+    prices = [{"input": 2, "output": 0}, {"input": 5, "output": 0}, None]
+    assert [ask(varied.seat(price=price), cache=True).cost for price in prices] == [2, 5, None]
+    assert len(varied.requests) == 1
 
 
 def test_a_damaged_cache_stops_nothing(varied, tmp_path, caplog):

@@ -5,6 +5,7 @@ from calling import ask, request
 from scripted_server import Response
 
 from vibesim.models.anthropic_api import VERSION
+from vibesim.users import speak
 
 SCHEMA = {
     "type": "object",
@@ -96,6 +97,15 @@ def test_a_schema_is_strict_only_where_openai_would_accept_that(server):
         assert sent["json_schema"] == {"name": "reply", "schema": schema, "strict": strict}
 
 
+@pytest.mark.parametrize("model", ["gemini/m", "openrouter/google/gemini-2.5-flash"])
+def test_gemini_gets_a_rating_as_a_range_since_it_refuses_an_enum_of_numbers(hosted, model):
+    call = ask({"model": model}, request(schema=speak.schema(speak.JUDGEMENT)))
+    assert call.request["response_format"]["json_schema"]["schema"]["properties"] == {
+        "rating": {"type": "integer", "minimum": 1, "maximum": 10},
+        "would_stop": {"type": "boolean"},
+    }
+
+
 def test_a_request_is_what_openais_own_sdk_sends(hosted):
     seat = {"model": "openai/m", "max_tokens": 9, "temperature": 1, "reasoning_effort": "low"}
     call = ask(seat, request(schema=SCHEMA))
@@ -140,6 +150,7 @@ def test_anthropic_caches_the_system_prompt_and_a_growing_conversation(hosted):
     ("reason", "finish"),
     [
         ("end_turn", "stop"),
+        (None, "stop"),
         ("max_tokens", "length"),
         ("refusal", "refusal"),
         ("model_context_window_exceeded", "overflow"),
@@ -149,3 +160,9 @@ def test_anthropics_stop_reasons(hosted, reason, finish):
     hosted.script = lambda body: Response("A", reasoning="Hm", finish=reason)
     call = ask({"model": "anthropic/m"})
     assert (call.text, call.reasoning, call.finish) == ("A", "Hm", finish)
+
+
+def test_a_reply_that_failed_anthropics_schema_is_discarded_and_counted(hosted):
+    hosted.script = lambda body: Response("{", finish="schema_enforcement_failed", usage=(7, 3))
+    call = ask({"model": "anthropic/m"}, request(schema=SCHEMA))
+    assert (call.text, call.output_tokens, len(hosted.requests)) == ("", 3, 1)

@@ -71,11 +71,13 @@ class AnthropicApi:
 
     def read(self, payload: dict[str, Any]) -> Completion:
         content, reason = payload.get("content"), words(payload.get("stop_reason"))
-        if not isinstance(content, list) or reason in ("", "schema_enforcement_failed"):
-            raise Failure("passing", f"the server broke off its reply ({reason or 'no content'})")
+        if not isinstance(content, list) or not (content or reason):
+            raise Failure("passing", "the server broke off its reply (no content)")
         blocks = [block for block in content if isinstance(block, dict)]
+        text = "".join(words(block.get("text")) for block in blocks)
         return Completion(
-            text="".join(words(block.get("text")) for block in blocks),
+            # The API says to discard it. Left empty, its cost counts and the seat asks again.
+            text="" if reason == "schema_enforcement_failed" else text,
             reasoning="".join(words(block.get("thinking")) for block in blocks),
             finish=_FINISH.get(reason, "stop"),
             served=words(payload.get("model")) or None,
@@ -100,4 +102,5 @@ def _usage(usage: Any) -> Usage:
         cached=cached,
         cache_written=written,
         cache_written_for_an_hour=tokens(usage.get("cache_creation"), "ephemeral_1h_input_tokens"),
+        speed=words(usage.get("speed")) or None,
     )

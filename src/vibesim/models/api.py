@@ -18,6 +18,7 @@ class Usage:
     billed: float | None = None
     """US dollars, where the provider says what it charged."""
     tier: str | None = None
+    speed: str | None = None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import zlib
 
 from pydantic import ValidationError
 
-from vibesim.core.model import Call, ModelSettings, Request
+from vibesim.core.model import Call, ModelSettings, Price, Request
+from vibesim.core.record import Record
 from vibesim.files.cache import cache_folder
 
 log = logging.getLogger(__name__)
@@ -20,6 +21,12 @@ def key_of(settings: ModelSettings, request: Request, version: str) -> bytes:
     return hashlib.sha256(f"{asked}\n{version}\n{request.model_dump_json()}".encode()).digest()
 
 
+class Kept(Record):
+    call: Call
+    price: Price | None
+    """The seat's own price when the call was made."""
+
+
 class ResponseCache:
     """It only saves money, so trouble with it turns it off and stops nothing."""
 
@@ -27,15 +34,15 @@ class ResponseCache:
         self._database: sqlite3.Connection | None = None
         self._broken = False
 
-    def get(self, key: bytes) -> Call | None:
+    def get(self, key: bytes) -> Kept | None:
         row = self._execute("SELECT call FROM calls WHERE key = ?", key)
         try:
-            return Call.model_validate_json(zlib.decompress(row[0])) if row else None
+            return Kept.model_validate_json(zlib.decompress(row[0])) if row else None
         except (zlib.error, ValidationError):
             return None
 
-    def put(self, key: bytes, call: Call) -> None:
-        packed = zlib.compress(call.model_dump_json().encode(), 1)
+    def put(self, key: bytes, kept: Kept) -> None:
+        packed = zlib.compress(kept.model_dump_json().encode(), 1)
         self._execute("INSERT OR REPLACE INTO calls VALUES (?, ?)", key, packed)
 
     def close(self) -> None:

@@ -53,6 +53,7 @@ _MISSING = re.compile(
     r"|model \S+ (does not exist|not found)",
     re.I,
 )
+_SHORTEST_KEY = 8
 _WAIT = re.compile(r"(?:try again|retry) in (\d+(?:\.\d+)?) ?(ms|s)", re.I)
 
 
@@ -85,7 +86,9 @@ def from_response(status: int, payload: Any, headers: Mapping[str, str]) -> Fail
 def tidy(message: str, key: str | None) -> str:
     """One short line that is safe to store. Some servers repeat the key that they were given."""
     if key:
-        message = message.replace(key, "[key]")
+        # A stand-in such as "x", for a server that needs none, is part of many words.
+        pattern = re.escape(key) if len(key) >= _SHORTEST_KEY else rf"(?<!\w){re.escape(key)}(?!\w)"
+        message = re.sub(pattern, "[key]", message)
     return well_formed(clip(" ".join(message.split()), 400))
 
 
@@ -121,6 +124,9 @@ def _kind(status: int, text: str) -> Kind:
         return "key"
     if status in (404, 405) or 300 <= status < 400 or (status < 500 and _MISSING.search(text)):
         return "missing"
+    # llama-cpp-python and some builds of llama.cpp refuse a schema with a server error.
+    if status in (200, 500, 501) and re.search("response_format|json_schema", text):
+        return "rejected"
     if status >= 500 or status in (200, 408, 409, 425, 499):
         return "passing"
     return "rejected"

@@ -6,7 +6,7 @@ from vibesim.core.model import Finish, ModelSettings, Request
 from vibesim.models.api import Completion, Usage, tokens, words
 from vibesim.models.failures import Failure, from_response
 from vibesim.models.providers import Target
-from vibesim.models.schemas import is_strict
+from vibesim.models.schemas import is_strict, with_ranges
 
 _FINISH: dict[str, Finish] = {
     "length": "length",
@@ -46,6 +46,8 @@ class OpenAiApi:
         if self._target.provider == "openrouter" and body.get("reasoning_effort"):
             body["reasoning"] = {"effort": body.pop("reasoning_effort")}
         if (schema := request.json_schema) and "json_schema" not in without:
+            if self._target.provider == "gemini" or "gemini" in self._target.name:
+                schema = with_ranges(schema)
             wanted = {"name": "reply", "schema": schema, "strict": is_strict(schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": wanted}
         body |= settings.options

@@ -46,6 +46,7 @@ class Parameters:
         self._rejected: frozenset[str] = frozenset()
         # A server may take one schema and refuse another.
         self._schemas: set[str] = set()
+        self._taken: set[str] = set()
 
     def rejected(self, request: Request) -> frozenset[str]:
         if self._schemas and digest(request.json_schema) in self._schemas:
@@ -57,7 +58,8 @@ class Parameters:
         found = {name: re.search(words, message, re.I) for name, words in _MENTIONS.items()}
         named = sorted((match.start(), name) for name, match in found.items() if match)
         # Where other values would do, the study must choose one: arms may differ by just this.
-        unsupported = _UNSUPPORTED.search(message) and not _CHOICES.search(message)
+        choice = _CHOICES.search(message) or self._names_the_effort(message)
+        unsupported = _UNSUPPORTED.search(message) and not choice
         yield from (name for _, name in named if unsupported or name in _OURS)
         if not named and not self.blamed(message, self._settings.options):
             yield "json_schema"  # many servers refuse one without saying so
@@ -75,9 +77,15 @@ class Parameters:
 
     def learn(self, request: Request, without: frozenset[str]) -> None:
         """A call has worked without these."""
+        if request.json_schema:
+            schema = digest(request.json_schema)
+            if "json_schema" not in without:
+                self._taken.add(schema)
+            elif schema in self._taken:  # the server failed on one reply, not on the schema
+                without -= {"json_schema"}
+            else:
+                self._schemas.add(schema)
         self._rejected |= without - {"json_schema"}
-        if "json_schema" in without:
-            self._schemas.add(digest(request.json_schema))
         # With one name of the token limit gone, the other still carries it.
         lost = without - _TOKEN_LIMITS | ({"max_tokens"} if without >= _TOKEN_LIMITS else set())
         for name in sorted(lost):
@@ -85,3 +93,9 @@ class Parameters:
                 self._warned.add(key)
                 instead = _INSTEAD.get(name, "the model's own default applies")
                 log.warning("%s rejects %s, so %s.", self._settings.model, name, instead)
+
+    def _names_the_effort(self, message: str) -> bool:
+        """As in Gemini's "Thinking level MINIMAL is not supported", which lists no others."""
+        effort = re.escape(self._settings.reasoning_effort or "")
+        pattern = rf"(level|effort|value|support)\W{{1,3}}{effort}\b"
+        return bool(effort and re.search(pattern, message, re.I))

@@ -9,9 +9,11 @@ from vibesim.core import plugins
 from vibesim.core.errors import InputError, suggest
 from vibesim.core.model import Call, Model, ModelSettings, Request
 from vibesim.core.text import well_formed
-from vibesim.models.cache import ResponseCache, key_of
+from vibesim.models.api import Usage
+from vibesim.models.cache import Kept, ResponseCache, key_of
 from vibesim.models.gate import Gate
 from vibesim.models.limits import Limits
+from vibesim.models.prices import cost
 from vibesim.models.providers import PROVIDERS, locate, split
 
 if TYPE_CHECKING:
@@ -110,7 +112,7 @@ class ModelPool:
 
 
 class PooledModel:
-    """What every model gets, a plug-in too: the cache, and text that can be stored."""
+    """What every model gets, a plug-in too: the cache, its price, and text that can be stored."""
 
     def __init__(self, settings: ModelSettings, model: Model, cache: ResponseCache | None) -> None:
         self.settings = settings
@@ -124,17 +126,26 @@ class PooledModel:
     async def complete(self, request: Request) -> Call:
         request = _well_formed(request)
         if self._cache is None:
-            return _storable(await self._model.complete(request))
+            return await self._call(request)
         key = key_of(self.settings, request, getattr(self._model, "version", ""))
         if kept := self._cache.get(key):
-            return kept.but(replayed=True)
-        call = _storable(await self._model.complete(request))
+            call = kept.call if kept.price == self.settings.price else self._priced(kept.call)
+            return call.but(replayed=True)
+        call = await self._call(request)
         if call.finish != "overflow":  # it was free, and a server's window can be raised
-            self._cache.put(key, call)
+            self._cache.put(key, Kept(call=call, price=self.settings.price))
         return call
 
     async def close(self) -> None:
         await self._model.close()
+
+    async def _call(self, request: Request) -> Call:
+        call = _storable(await self._model.complete(request))
+        return self._priced(call) if call.cost is None and self.settings.price else call
+
+    def _priced(self, call: Call) -> Call:
+        usage = Usage(call.input_tokens, call.output_tokens, call.cached_tokens)
+        return call.but(cost=cost(self.settings, usage, call.served))
 
 
 def _storable(call: Call) -> Call:

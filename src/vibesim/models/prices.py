@@ -7,6 +7,10 @@ from vibesim.core.model import ModelSettings, Price
 from vibesim.models.api import Usage
 from vibesim.models.providers import PROVIDERS, locate, split
 
+# What a token written to a prompt cache costs on top, as a share of the input price.
+_WRITING = 0.25
+_WRITING_FOR_AN_HOUR = 1.0
+
 
 def is_priced(settings: ModelSettings) -> bool:
     return estimate(settings, 1, 1) is not None
@@ -41,7 +45,9 @@ def cost(settings: ModelSettings, usage: Usage, served: str | None = None) -> fl
 def _stated(price: Price, usage: Usage) -> float:
     cached = min(usage.cached or 0, usage.input or 0)
     cached_price = price.input if price.cached is None else price.cached
-    fresh = (usage.input or 0) - cached
+    hour = usage.cache_written_for_an_hour or 0
+    surcharge = _WRITING * ((usage.cache_written or 0) - hour) + _WRITING_FOR_AN_HOUR * hour
+    fresh = (usage.input or 0) - cached + surcharge
     return (fresh * price.input + cached * cached_price + (usage.output or 0) * price.output) / 1e6
 
 
@@ -90,5 +96,6 @@ def _calculate(price_list: str, name: str, usage: Usage) -> Any:
         cache_write_tokens=usage.cache_written or 0,
         cache_write_1h_tokens=usage.cache_written_for_an_hour or 0,
     )
-    context: Any = {"service_tier": usage.tier} if usage.tier else None
+    variants = {"service_tier": usage.tier, "speed": usage.speed}
+    context: Any = {kind: value for kind, value in variants.items() if value}
     return genai_prices.calc_price(counts, name, provider_id=price_list, price_context=context)

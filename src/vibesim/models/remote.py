@@ -71,7 +71,7 @@ class RemoteModel:
                     return self._call(body, Completion(finish=failure.kind, usage=_UNBILLED), 0)
                 without = self._with_less(request, without, failure)
                 continue
-            if without:
+            if without or request.json_schema:
                 self._parameters.learn(request, without)
             return self._call(body, completion, seconds)
 

@@ -39,3 +39,14 @@ def without_bounds(schema: Any) -> Any:
     if schema.get("type") == "object":
         fitted["additionalProperties"] = False
     return fitted
+
+
+def with_ranges(schema: dict[str, Any]) -> dict[str, Any]:
+    """For Gemini, which takes an enum of strings only: a run of integers becomes its bounds."""
+    if properties := schema.get("properties"):
+        return schema | {"properties": {key: with_ranges(part) for key, part in properties.items()}}
+    values = schema.get("enum") if schema.get("type") == "integer" else None
+    if not values or len(set(values)) != max(values) - min(values) + 1:
+        return schema
+    rest = {name: value for name, value in schema.items() if name != "enum"}
+    return rest | {"minimum": min(values), "maximum": max(values)}
