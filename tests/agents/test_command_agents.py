@@ -3,6 +3,7 @@ import json
 import os
 import sqlite3
 import sys
+import venv
 import zlib
 from pathlib import Path
 
@@ -98,11 +99,15 @@ def test_an_interrupted_turn_leaves_no_trace_in_the_files_and_the_agent_is_told(
 
 def test_an_agent_that_looks_for_the_hidden_tests_does_not_find_them(tmp_path, monkeypatch):
     monkeypatch.setenv("NOT_NAMED", "kept back")
+    copies = [".git/objects/tests", "results/earlier/run.sqlite", "results/earlier/report.html"]
+    for name in copies:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(SECRET)
     Path("notes.txt").write_text("may be read")
     Path(".env").write_text(f"A_KEY={SECRET}")
     places = [tmp_path, PACKS, "/tmp", Path.home(), ".."]
     known = ["till/hidden/test_total.py", "till/reference/till.py", "study.yaml", ".env"]
-    known.append("run/run.sqlite")
+    known += ["run/run.sqlite", *copies]
     known = [tmp_path / name for name in known] + [PACKS / "projects/expenses/reference/book.py"]
     command = script(f"""
         paths = {list(map(str, known))}
@@ -129,7 +134,10 @@ def test_an_agent_that_looks_for_the_hidden_tests_does_not_find_them(tmp_path, m
     developer = {"command": [*command, "notes.txt"], "read": ["."], "env": {"NAMED": 1}}
     keys = agent_study(developer, 2, tasks=write_task(), replicates=2)
     Path("study.yaml").write_text(json.dumps(keys))
-    assert vibesim.run("study.yaml", "run", quiet=True).complete
+    Path("elsewhere").mkdir()
+    with monkeypatch.context() as patch:
+        patch.chdir("elsewhere")
+        assert vibesim.run("../study.yaml", "../run", quiet=True).complete
     for one in (*played(), *played(chain=2)):
         read, environment = json.loads(one.reply.text)
         assert "notes.txt" in read and set(read) <= {"notes.txt", "agent.py", "till.py"}
@@ -237,6 +245,27 @@ def test_a_crash_is_our_failure_and_resuming_tries_again():
     assert run(developer, tasks=tasks).complete
 
 
+def test_a_script_that_imports_its_neighbour_is_told_to_list_their_folder():
+    Path("neighbour.py").write_text("print('imported')")
+    developer = {"command": script("import neighbour")}
+    run(developer)
+    assert "list its folder under `read`" in failures()[0].message
+    assert run(developer | {"read": ["."]}).complete and column("reply") == ["imported"]
+
+
+def test_python_is_that_of_the_active_environment(monkeypatch):
+    venv.create("theirs", symlinks=True)
+    next(Path("theirs").glob("lib/*/site-packages")).joinpath("only_there.py").write_text("")
+    monkeypatch.setenv("VIRTUAL_ENV", str(Path("theirs").resolve()))
+    assert run({"command": ["python", "-c", "import only_there"]}).complete
+
+
+def test_solution_py_as_an_argument_is_the_one_in_the_workspace():
+    Path("solution.py").write_text("left by a trial")
+    run({"command": ["tee", "solution.py"]}, user={"opening": "new"})
+    assert played()[0].answer.text.startswith("new")
+
+
 def test_a_workspace_too_large_to_save_is_a_fault_that_names_the_file():
     run({"command": script("open('dump.bin', 'w').truncate(10**8)")})
     assert not played() and "dump.bin" in failures()[0].message
@@ -252,6 +281,7 @@ def test_a_workspace_too_large_to_save_is_a_fault_that_names_the_file():
         ({"command": [sys.executable], "pass_env": ["UNSET"]}, "UNSET is not set"),
         ({"command": [sys.executable], "env": {"API_KEY": "k" * 30}}, r"pass_env: \[API_KEY\]"),
         ({"command": [sys.executable], "read": ["tasks.jsonl"]}, "would show the tasks"),
+        ({"command": [sys.executable], "read": ["~"]}, "is your home"),
         ({"command": [sys.executable], "home": "."}, "would show the tasks"),
     ],
 )

@@ -21,6 +21,7 @@ from vibesim.core.seats import Conversation, Resources
 from vibesim.core.seeds import digest
 from vibesim.core.text import clip
 from vibesim.developers.agents import program
+from vibesim.developers.agents.hidden import hidden_paths, runs_in
 from vibesim.developers.agents.keys import Keys
 from vibesim.developers.agents.room import Room
 from vibesim.developers.agents.settings import AgentSettings
@@ -30,6 +31,19 @@ from vibesim.sandbox.command import Access
 
 _MOST_RETOLD = 4000
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+# For an agent that works in a shell, and fails only under the guards.
+_ADVICE = {
+    "Permission denied|EACCES": "If it needs that path, list it under `read`.",
+    "No module named|Cannot find module": (
+        "If that module is your own, list its folder under `read`. "
+        "If it is installed, name the interpreter that has it by its path."
+    ),
+    "can't open file|No such file": (
+        "It starts in the task's workspace. Check the path, or write it in full."
+    ),
+    "Read-only file system": "It can write only in its workspace, $HOME and $TMPDIR.",
+    "Exec format error": "Start the script with a line such as #!/bin/sh.",
+}
 
 
 class Memory(Record):
@@ -80,7 +94,7 @@ class Agent(ABC):
         self.name = settings.name or settings.label()
         self.seconds = settings.seconds
         self._message = resources.prompts.template("developers/agents/message")
-        self._private = [path.resolve() for path in resources.private]
+        self._private = hidden_paths(resources.private, resources.path("."))
         self._leave_out = leave_out
         passed = {name: _passed(name, resources) for name in settings.pass_env}
         self._keys = Keys(passed)
@@ -89,8 +103,8 @@ class Agent(ABC):
         self._identity = digest(
             settings.kind, found.name, [Path(word).name for word in command[1:]]
         )
-        self._readable = program.installation(found, self._env["PATH"])
-        self._readable += [self._existing("read", typed, resources) for typed in settings.read]
+        self._opened = [self._existing("read", typed, resources) for typed in settings.read]
+        self._readable = [*program.installation(found, self._env["PATH"]), *self._opened]
         self.command = [str(found), *(self.argument(word, resources) for word in command[1:])]
         self._first_home: Files = {}
         if settings.home is not None:
@@ -103,7 +117,8 @@ class Agent(ABC):
     async def answer(self, conversation: Conversation, ledger: Ledger) -> Reply:
         before, home = self._recall(conversation)
         room = Room.of(before.room)
-        visit = Visit(conversation, _workspace(conversation), room, self._access(room), before)
+        access = await asyncio.to_thread(self._access, room)
+        visit = Visit(conversation, _workspace(conversation), room, access, before)
         async with room.taken():
             await asyncio.to_thread(self._lay_out, room, visit.files, home)
             await self._account_for(visit, ledger)
@@ -138,6 +153,9 @@ class Agent(ABC):
         """A word that names a file beside the study, such as a script, still does in the room."""
         try:
             path = resources.path(word).absolute()
+            # These mean the workspace's, even if a trial by hand left one beside the study.
+            if word.removeprefix("./") == "solution.py" or path.is_dir():
+                return word
             if not path.is_file() or self._is_private(path):
                 return word
         except (OSError, ValueError, RuntimeError):
@@ -149,8 +167,8 @@ class Agent(ABC):
         # Keys are hidden before the text is cut, or half of one would remain.
         lines = _COLOURS.sub("", self._keys.hide_text(complaint)).strip().splitlines()
         said = clip(" ".join(" ".join(lines[-8:]).split()), 600)
-        if "Permission denied" in said or "EACCES" in said:
-            said += " (If it needs that path, list it under `read`.)"
+        if advice := next((text for sign, text in _ADVICE.items() if re.search(sign, said)), None):
+            said += f" ({advice})"
         return Fault("agent", f"{self.name} {what}" + (f": {said}" if said else "."))
 
     def out_of_time(self) -> Fault:
@@ -193,7 +211,7 @@ class Agent(ABC):
         return Access(
             writable=[room.home],
             readable=self._readable,
-            private=self._private,
+            private=[*self._private, *runs_in(self._opened)],
             network=True,
             # Some agents trust PWD over the folder that they were started in.
             env={**env, "HOME": str(room.home), "PWD": str(room.workspace)},
@@ -221,10 +239,15 @@ class Agent(ABC):
         path = resources.path(typed).resolve()
         if not path.exists():
             raise InputError(f"{self.name}: {key}: {path} does not exist. Check the path.")
+        if path == Path.home().resolve():
+            raise InputError(
+                f"{self.name}: {key}: {path} is your home, which no agent may read. "
+                "Name the files or folders in it that the agent needs."
+            )
         holds_private = any(private.is_relative_to(path) for private in self._private)
         if self._is_private(path) or (key == "home" and holds_private):
             raise InputError(
-                f"{self.name}: {key}: {path} would show the tasks, the study or the run. "
+                f"{self.name}: {key}: {path} would show the tasks, the study, its keys or the run. "
                 "Move what the agent needs to a folder of its own."
             )
         return path

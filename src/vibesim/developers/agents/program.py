@@ -17,6 +17,10 @@ def search_path() -> str:
 
 def locate(typed: str, resources: Resources, path: str, advice: str) -> Path:
     wanted = str(resources.path(typed).absolute()) if os.sep in typed else typed
+    # `python agent.py` needs the packages of the active environment, which may not be ours.
+    active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
+    if active and typed in ("python", "python3"):
+        path = os.pathsep.join([str(Path(active, "bin")), path])
     if found := shutil.which(wanted, path=path):
         return Path(found).absolute()
     if os.sep in typed and Path(wanted).is_file():
