@@ -53,14 +53,13 @@ def test_the_pack_has_its_six_projects():
 def test_a_projects_reference_passes_and_its_starting_files_do_not(name):
     async def check(task):
         tester = new_tester()
+        # A task whose reference fails any test comes back as Excluded.
         task = await tester.prepare(task, Ledger("tester", 0))
         assert isinstance(task, Task), task
-        tried = (task.grading["reference"], task.files)
-        return [(await tester.test(task, answer(files)))[1] for files in tried]
+        return (await tester.test(task, answer(task.files)))[1]
 
-    reference, start = asyncio.run(check(*load("projects", ids=(name,))))
-    assert reference.passed and len(reference.hidden) >= 8
-    assert not start.passed and not start.public_passed
+    start = asyncio.run(check(*load("projects", ids=(name,))))
+    assert len(start.hidden) >= 8 and not start.passed and not start.public_passed
 
 
 PASS_EVERYTHING = """
@@ -114,6 +113,20 @@ def total(prices):
 """
     _, verdict = grade(till, {"till.py": program + LATER}, seconds=0.5)
     assert (verdict.public, verdict.hidden) == ("EP", "TP")
+
+
+def test_a_program_that_a_test_starts_finds_python_and_is_seen_to_hang(monkeypatch):
+    monkeypatch.setenv("PATH", "/nowhere")
+    starts = """
+        import subprocess, pytest
+        @pytest.mark.parametrize("prices", ["[1, 2]", "[3]"])
+        def test_total(prices):
+            code = f"import till; print(till.total({prices}))"
+            assert subprocess.check_output(["python", "-c", code]) == b"3\\n"
+    """
+    task = prepare(*load(write_task(changes={"public/test_total.py": starts})))
+    program = "def total(prices):\n    while prices == [3]:\n        pass\n    return sum(prices)\n"
+    assert grade(task, {"till.py": program + LATER}, seconds=0.5)[1].public == "PTP"
 
 
 def test_public_tests_run_where_no_hidden_test_is_and_show_no_scratch_path(till):

@@ -25,6 +25,8 @@ Json = dict[str, Any]
 
 def main() -> None:
     job = json.load(sys.stdin)
+    # A test that starts `python` gets this one, whatever the PATH of whoever runs the study.
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     import session  # type: ignore[import-not-found]
 
     def say(**fields: Any) -> None:

@@ -123,8 +123,13 @@ class Reporter:
         self._result, self._compared = {}, None
         self.allow_time()
         self.say(begin=item.nodeid)
+        before = _seconds_of_children()
         if (yield).excinfo:
             return
+        # A program that the test started and the limit ended looks to the test like a crash.
+        failed = self._result.get("status") in ("failed", "error")
+        if failed and _seconds_of_children() - before >= self._job["seconds"]:
+            self._result = {"status": "timeout", "error": "It did not finish in time."}
         if item is not self._canary:
             self.say(test=item.nodeid, tried=_tried(item), **{"status": "error", **self._result})
         elif self._result.get("status") == "passed":
@@ -157,6 +162,11 @@ class Reporter:
             self._result["status"] = "error"
         elif self._compared:
             self._result.update(_sides(*self._compared, str(raised.traceback[-1].statement)))
+
+
+def _seconds_of_children() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 def _must_fail() -> None:
