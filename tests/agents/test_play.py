@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import pty
@@ -12,6 +13,7 @@ from workspaces import failures, played
 
 import vibesim
 from vibesim.api.play import play
+from vibesim.tasks.load import TaskSource, load_tasks
 
 
 class Terminal:
@@ -80,6 +82,18 @@ def test_a_person_sees_exactly_what_the_level_sees(server, monkeypatch, capsys, 
     )
     assert seen.partition("\n\nYou also tried")[0] in capsys.readouterr().out
     assert len(played("human")[0].reaction.probes) == len(typed[:1])
+
+
+def test_piped_lines_play_the_very_tasks_of_the_study(server, monkeypatch, capsys):
+    server.script = playing(RIGHT)
+    tasks = {"source": "schedules", "seed": 7, "limit": 1, "options": {"level": 2}}
+    Path("study.yaml").write_text(json.dumps(study(server, rounds=1, tasks=tasks)))
+    monkeypatch.setattr("sys.stdin", io.StringIO("plan it\nfine\n8\ny\nthanks"))
+    assert play("schedules", "run", study="study.yaml").complete
+    (wanted,) = load_tasks([TaskSource(**tasks)], Path())
+    screen = capsys.readouterr().out
+    assert wanted.prompt.strip() in screen and column("rating") == [8]
+    assert "fine\nType a whole number" in screen
 
 
 def test_play_needs_a_developer(cli):

@@ -39,16 +39,17 @@ def play(
         keys["developers"] = [model_settings(model, "--model", base_url).model_dump(mode="json")]
     person: dict[str, Any] = {"kind": "human", "level": level}
     base, private = Path.cwd(), [Path(out)]
-    source = str(tasks)
+    entry: dict[str, Any] = {"source": str(tasks)}
     if study is not None:
         theirs = make_plan(*read_study(study), [Path(study)])
         keys, base = theirs.resolved(), theirs.base
         private += theirs.private
         person |= _changed_sight(theirs, level)
-        if source.lower() not in DATASETS and Path(source).exists():
-            source = str(Path(source).resolve())
+        entry = _as_in_study(theirs, str(tasks))
+    if ids:
+        entry |= {"ids": list(ids), "limit": None}
     keys |= {
-        "tasks": {"source": source, "ids": list(ids) or None},
+        "tasks": entry,
         "users": [person],
         "replicates": 1,
         "concurrency": 1,
@@ -57,6 +58,21 @@ def play(
         keys["rounds"] = rounds
     plan = make_plan(Document.of(keys, "vibesim play"), base, private)
     return block_on(execute(plan, Path(out), quiet=True))
+
+
+def _as_in_study(plan: Plan, source: str) -> dict[str, Any]:
+    """With the study's seed, split and prefix: without them, one id could mean two tasks."""
+
+    def place(name: str, base: Path) -> str:
+        path = base / Path(name).expanduser()
+        if name.lower() in DATASETS:
+            return name.lower()
+        return str(path.resolve()) if path.exists() else name
+
+    source = place(source, Path())
+    same = (entry for entry in plan.study.tasks if place(entry.source, plan.base) == source)
+    entry = next(same, None)
+    return (entry.model_dump(mode="json") if entry else {}) | {"source": source}
 
 
 def _changed_sight(plan: Plan, level: int) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -94,12 +95,13 @@ async def _rating() -> int | None:
     while typed := (await _ask("Your rating, 1 to 10 (Enter for none): ")).strip():
         if typed in map(str, range(1, 11)):
             return int(typed)
+        print("Type a whole number from 1 to 10.")
     return None
 
 
 async def _yes(question: str) -> bool:
     while (typed := (await _ask(question)).strip().lower()) not in ("", "n", "no", "y", "yes"):
-        pass
+        print("Type y or n.")
     return typed.startswith("y")
 
 
@@ -123,7 +125,11 @@ async def _ask(prompt: str) -> str:
     handler = signal.signal(signal.SIGINT, signal.default_int_handler) if is_main else None
     try:
         with suppress(EOFError, KeyboardInterrupt):
-            return well_formed(input(prompt))
+            typed = well_formed(input(prompt))
+            if not sys.stdin.isatty():
+                # No terminal echoes a piped line, so questions and answers would not line up.
+                print(printable(typed), flush=True)
+            return typed
     finally:
         if is_main:
             signal.signal(signal.SIGINT, handler)
