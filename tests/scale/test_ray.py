@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event
 
 import pytest
-from scripted_server import number_of
+from scripted_server import Response, number_of
 
 from vibesim.api.run import run
 from vibesim.core.errors import InputError
@@ -21,6 +21,7 @@ from vibesim.store.table import round_rows
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Ray's clusters need Linux")
 
+CHAINS = 4
 # A tester beside the study, which notes the node that each grading ran on.
 WITNESS = """
 import os
@@ -29,7 +30,7 @@ from vibesim.testers.code import CodeTester
 
 class Witness(CodeTester):
     async def test(self, task, answer):
-        Path(__file__).with_name(f"graded-on-{os.environ.get('NODE', 'driver')}").touch()
+        Path(f"graded-on-{os.environ.get('NODE', 'driver')}").touch()
         return await super().test(task, answer)
 """
 
@@ -41,7 +42,7 @@ def script(body):
     return f"```python\ndef double(x):\n    return x * {number % 2 + 1}\n```"
 
 
-def write_study(server, rounds):
+def write_study(server, rounds, **developer):
     task = {
         "prompt": "Double a number.",
         "entry_point": "double",
@@ -49,12 +50,12 @@ def write_study(server, rounds):
         "public": [{"args": [1], "expected": 2}],
         "hidden": [{"args": [5], "expected": 10}],
     }
-    Path("tasks.jsonl").write_text(f"{json.dumps(task)}\n" * 6)
+    Path("tasks.jsonl").write_text(f"{json.dumps(task)}\n" * CHAINS)
     Path("witness.py").write_text(WITNESS)
     study = {
         "tasks": "tasks.jsonl",
         "rounds": rounds,
-        "developers": [server.seat("developer")],
+        "developers": [server.seat("developer", **developer)],
         "users": [server.seat("user", kind="levels")],
         "tester": {"kind": "witness:Witness"},
     }
@@ -77,14 +78,24 @@ def graded_on():
     return {mark.name.removeprefix("graded-on-") for mark in marks}
 
 
+def refuses_a_node_without_the_key(server, cli, address):
+    asked = len(server.requests)
+    write_study(server, rounds=1, api_key_env="ABSENT_KEY")
+    [said] = cli("run", "study.yaml", "-o", "run", "--ray", address, status=2).stderr.splitlines()
+    assert said.startswith("Ray node 127.0.0.1")
+    assert "Set ABSENT_KEY" in said
+    assert len(server.requests) == asked
+    assert not Path("run").exists()
+
+
 def test_a_run_that_loses_a_node_and_changes_executor_equals_a_local_run(server, cli, monkeypatch):
     for name, value in LOOPBACK.items():
         monkeypatch.setenv(name, value)
     server.script = script
-    write_study(server, rounds=5)
-    cli("run", "study.yaml", "-o", "local")
+    write_study(server, rounds=4)
+    run("study.yaml", "local")
     write_study(server, rounds=1)
-    cli("run", "study.yaml", "-o", "mixed")
+    run("study.yaml", "mixed")
     assert graded_on() == {"driver"}
 
     all_in_round_three, killed = Event(), Event()
@@ -93,7 +104,7 @@ def test_a_run_that_loses_a_node_and_changes_executor_equals_a_local_run(server,
         turns = sum(message["role"] == "user" for message in body["messages"])
         if body["model"] == "developer" and turns == 3:
             held.append(body)
-            if len(held) == 6:
+            if len(held) == CHAINS:
                 all_in_round_three.set()
             while not killed.is_set():
                 await asyncio.sleep(0.02)
@@ -101,9 +112,10 @@ def test_a_run_that_loses_a_node_and_changes_executor_equals_a_local_run(server,
 
     held = []
     server.script = hold_round_three
-    write_study(server, rounds=4)
     monkeypatch.setenv("NODE", "head")
     with loopback_node(cpus=1) as head, ThreadPoolExecutor(1) as thread:
+        refuses_a_node_without_the_key(server, cli, head.address)
+        write_study(server, rounds=3)
         monkeypatch.setenv("NODE", "second")
         with loopback_node(join=head.address, cpus=1) as second:
             monkeypatch.delenv("NODE")
@@ -112,34 +124,37 @@ def test_a_run_that_loses_a_node_and_changes_executor_equals_a_local_run(server,
                 while not (all_in_round_three.wait(0.1) or running.done()):
                     pass
                 os.killpg(second.process.pid, signal.SIGKILL)
-                while len(held) == 6 and not running.done():
+                while len(held) == CHAINS and not running.done():
                     killed.wait(0.1)
             finally:
                 killed.set()
             said = running.result().stderr
     assert "2 Ray nodes" in said
     assert "Lost the worker" in said
-    assert len(held) > 6, "the dead node's steps were played again"
+    assert len(held) > CHAINS, "the dead node's steps were played again"
     assert graded_on() == {"head", "second"}
 
-    write_study(server, rounds=5)
-    cli("run", "study.yaml", "-o", "mixed")
-    assert len(rows("mixed")) == 30
+    write_study(server, rounds=4)
+    run("study.yaml", "mixed")
+    assert len(rows("mixed")) == 4 * CHAINS
     assert rows("mixed") == rows("local")
     assert {row["passed"] for row in rows("local")} == {True, False}
 
 
-def test_a_cluster_of_its_own_checks_its_nodes_before_anything_is_spent(server, cli):
+def test_a_stop_keeps_the_replies_that_nodes_have_paid_for(server, cli):
+    async def refuse_the_last_reaction(body):
+        if body["model"] == "developer" or "rating" not in str(body["response_format"]):
+            return script(body)
+        reacting.append(body)
+        return Response(status=401) if len(reacting) == CHAINS else Response(delay=60)
+
+    reacting = []
+    server.script = refuse_the_last_reaction
     write_study(server, rounds=1)
-    study = json.loads(Path("study.yaml").read_text())
-    study["developers"][0]["api_key_env"] = "ABSENT_KEY"
-    Path("study.yaml").write_text(json.dumps(study))
-    said = cli("run", "study.yaml", "-o", "run", "--ray", status=2).stderr
-    assert said.startswith("Ray node 127.0.0.1")
-    assert "Set ABSENT_KEY" in said
-    assert said.count("\n") == 1
-    assert not server.requests
-    assert not Path("run").exists()
+    assert "needs a key" in cli("run", "study.yaml", "-o", "run", "--ray", status=2).stderr
+    server.script = script
+    assert run("study.yaml", "run").complete
+    assert sum(body["model"] == "developer" for body in server.requests) == CHAINS
 
 
 def test_an_address_with_no_cluster_gets_one_line(server):

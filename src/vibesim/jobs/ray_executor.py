@@ -1,6 +1,7 @@
 """Steps on a Ray cluster: one worker a node. The caller keeps the schedule and the store."""
 
 import asyncio
+import itertools
 import logging
 import pickle
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -11,6 +12,7 @@ from typing import Any
 
 from vibesim.core.errors import Fault, InputError
 from vibesim.core.text import clip, count
+from vibesim.jobs.attempt import Cancelled
 from vibesim.jobs.executor import WorkerLost
 from vibesim.jobs.ray_arguments import Packer
 from vibesim.jobs.ray_cluster import connected
@@ -55,6 +57,7 @@ class RayExecutor:
         self._folder = folder
         self._fingerprint = dict(fingerprint)
         self._packer = Packer()
+        self._numbers = itertools.count(1)
         self._hired: dict[str, _Node] = {}
         self._ready: dict[str, _Node] = {}
         self._someone_ready = asyncio.Event()
@@ -78,7 +81,7 @@ class RayExecutor:
             node = await self._least_busy()
             node.steps += 1
             try:
-                return self._unpack(await node.actor.call.remote(method, packed, len(self._ready)))
+                return await self._step(node, method, packed)
             except RayTaskError as error:
                 raise WorkerLost(f"{node.name}: {_last_line(error)}") from error
             except RayError:
@@ -99,6 +102,21 @@ class RayExecutor:
                 await asyncio.gather(*stopping, return_exceptions=True)
         for node in self._hired.values():
             ray.kill(node.actor)
+
+    async def _step(self, node: _Node, method: str, packed: bytes) -> Any:
+        number = next(self._numbers)
+        step = asyncio.ensure_future(
+            node.actor.call.remote(number, method, packed, len(self._ready))
+        )
+        try:
+            return self._unpack(await asyncio.shield(step))
+        except asyncio.CancelledError:
+            # As in a local run, a stop keeps the calls that the round has paid for.
+            node.actor.cancel.remote(number)
+            await asyncio.wait([step], timeout=_STOPPING_SECONDS)
+            if step.cancel() or step.exception() or not (paid := pickle.loads(step.result()).value):
+                raise
+            raise Cancelled(paid) from None
 
     def _hire(self) -> list[_Node]:
         """An actor for each live node that has none."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vibesim.core.errors import Fault, InputError
+from vibesim.jobs.attempt import Cancelled
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Host:
         sys.path.append(study_folder)
         self._worker: Any = None
         self._exits = AsyncExitStack()
-        self._steps: set[asyncio.Future[Any]] = set()
+        self._steps: dict[int, asyncio.Task[bytes]] = {}
 
     async def start(self, build: bytes) -> bytes:
         async def work() -> Any:
@@ -47,24 +48,36 @@ class Host:
             await self._worker.check()
             return self._worker.fingerprint(await self._worker.guards())
 
-        return await self._run(work())
+        return await self._run(0, work())
 
-    async def call(self, method: str, arguments: bytes, nodes: int) -> bytes:
+    async def call(self, number: int, method: str, arguments: bytes, nodes: int) -> bytes:
         self._worker.share_limits(nodes)
-        return await self._run(getattr(self._worker, method)(*pickle.loads(arguments)))
+        return await self._run(number, getattr(self._worker, method)(*pickle.loads(arguments)))
+
+    async def cancel(self, number: int) -> None:
+        """The step then returns what it has paid for."""
+        if number in self._steps:
+            self._steps[number].cancel()
 
     async def stop(self) -> None:
-        for step in self._steps:
+        for step in self._steps.values():
             step.cancel()
-        await asyncio.gather(*self._steps, return_exceptions=True)
+        await asyncio.gather(*self._steps.values(), return_exceptions=True)
         await self._exits.aclose()
 
-    async def _run(self, work: Any) -> bytes:
-        self._steps.add(step := asyncio.ensure_future(work))
-        step.add_done_callback(self._steps.discard)
+    async def _run(self, number: int, work: Any) -> bytes:
+        self._steps[number] = asyncio.create_task(self._packed(work))
+        try:
+            return await self._steps[number]
+        finally:
+            del self._steps[number]
+
+    async def _packed(self, work: Any) -> bytes:
         value = error = None
         try:
-            value = await step
+            value = await work
+        except Cancelled as cancelled:
+            value = cancelled.so_far
         except (InputError, Fault) as shown:
             error = shown
         warnings, self._log.warnings = self._log.warnings, []
