@@ -195,6 +195,17 @@ def test_whole_files_are_read_from_a_chat_reply(till, reply, written):
 
 
 @pytest.mark.parametrize(
+    ("name", "program"), [("tidy-folder", "tidy.py"), ("split-bills", "split.py")]
+)
+def test_a_block_with_no_name_is_the_program_that_the_interface_asks_for(name, program):
+    (task,) = load("projects", ids=(name,))
+    found = None
+    for code in ("import sys\n", "import os\n"):
+        found = new_tester().read(task, Reply(text=f"```python\n{code}```"), found)
+        assert found.files == from_texts(task.files | {program: code})
+
+
+@pytest.mark.parametrize(
     ("changes", "reason"),
     [
         ({"reference/till.py": PUBLIC_ONLY + LATER}, f"reference fails hidden/.*{SECRET}"),

@@ -1,5 +1,6 @@
 """The tester of workspace tasks."""
 
+import re
 from collections import OrderedDict
 from collections.abc import Sequence
 from hashlib import sha256
@@ -63,8 +64,7 @@ class WorkspaceTester:
         files = reply.files
         if files is None:
             standing = previous.files if previous and previous.files else from_texts(task.files)
-            programs = [name for name in standing if name.endswith(".py")]
-            written = files_in(reply.text, programs[0] if len(programs) == 1 else None)
+            written = files_in(reply.text, _only_program(task, standing))
             if not written:
                 return None
             files = lay_over(standing, written)
@@ -114,6 +114,15 @@ class WorkspaceTester:
         if len(self._known) > _REMEMBERED:
             self._known.popitem(last=False)
         return ran
+
+
+def _only_program(task: Task, standing: Files) -> str | None:
+    """The file that a block with no name is meant for, if it can be only one."""
+    programs = {name for name in standing if name.endswith(".py")}
+    # Where the interface names a program yet to be written, the starting files only support it.
+    if to_write := set(re.findall(r"[\w/-]+\.py\b", task.interface)) - set(task.files):
+        programs = to_write | (programs - set(task.files))
+    return programs.pop() if len(programs) == 1 else None
 
 
 def _rate(tests: Sequence[Ran]) -> float:
