@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from vibesim.analysis.summary import summarise
+from vibesim.api.export import export
 from vibesim.api.import_ import import_
 from vibesim.api.run import run
 from vibesim.core.errors import InputError
@@ -84,6 +85,31 @@ def test_a_bad_row_is_named_and_nothing_is_written(change, message):
 def test_unknown_fields_are_named(caplog):
     import_(jsonl([ROWS[2] | {"ratting": 3}]), "run")
     assert "not imported: ratting" in caplog.text
+
+
+def test_a_csv_export_comes_back_with_its_text_levels_and_labels(caplog):
+    rows = [
+        {"round": 1, "answer": "-5", "round_level": 1, "mood": "calm", "user_retries": 0},
+        {"round": 2, "answer": "'five'", "round_level": 6, "mood": "fed_up", "user_retries": 1},
+    ]
+    rows = [row | {"task_id": "=a", "passed": False, "user_level": 1} for row in rows]
+    import_(jsonl(rows), "first")
+    export("first", "log.csv")
+    assert "'-5" in Path("log.csv").read_text()
+    import_("log.csv", "run")
+    assert table(text=True).select(*rows[0]).to_dicts() == rows
+    assert "not imported" not in caplog.text
+
+
+def test_whether_an_empty_answer_is_a_change_does_not_depend_on_the_hidden_result():
+    rows = [
+        {"arm": f"passed {passed}", "task_id": "t", "round": number, "answer": answer}
+        | {"passed": passed and number == 2}
+        for passed in (False, True)
+        for number, answer in enumerate(["one", "", "another"], 1)
+    ]
+    import_(jsonl(rows), "run")
+    assert [arm.policies["unchanged"].rounds for arm in summarise(table()).arms] == [2, 2]
 
 
 def test_importing_again_doubles_nothing_and_another_log_is_refused():

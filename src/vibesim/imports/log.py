@@ -2,12 +2,14 @@
 
 import hashlib
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from vibesim.core.errors import InputError
 from vibesim.core.text import clip
+from vibesim.files.formulas import unguarded
+from vibesim.files.row import Row
 from vibesim.files.rows import read_rows
 from vibesim.imports.rows import (
     FIELDS,
@@ -39,7 +41,7 @@ def read_log(path: Path, *, graded_here: bool) -> list[LoggedChain]:
     """Rows may come in any order. A chain shorter than its arm's longest ended early."""
     chains: dict[tuple[str, str, int], _Gathered] = {}
     names: dict[str, Any] = {}
-    for row in read_rows(path, fields=FIELDS):
+    for row in map(_as_written, read_rows(path, fields=FIELDS)):
         key, logged = chain_key(row), logged_round(row, graded_here=graded_here)
         chain = chains.setdefault(key, _Gathered())
         if twin := chain.rounds.get(logged.number):
@@ -74,6 +76,14 @@ def fingerprint(chains: list[LoggedChain]) -> str:
         for logged in chain.rounds:
             hashed.update(logged.model_dump_json(exclude={"place"}).encode())
     return hashed.hexdigest()[:16]
+
+
+def _as_written(row: Row) -> Row:
+    """A CSV export guards the answer -5 as '-5, which would be graded as another answer."""
+    if not row.delimiter:
+        return row
+    cells = {k: unguarded(v) if isinstance(v, str) else v for k, v in row.values.items()}
+    return replace(row, values=cells)
 
 
 def _whole(key: tuple[str, str, int], chain: _Gathered, longest: int) -> LoggedChain:

@@ -43,8 +43,8 @@ def as_logged(chain: LoggedChain) -> list[Round]:
             else logged.progress,
             scores={name: logged.figures[name] for name in SCORES if name in logged.figures},
         )
-        # With no text the earlier answer stands, unless the verdict shows that it was another.
-        stands = results and results[-1].verdict.passed == passed and logged.answer is not None
+        # Stopping rules see whether the answer changed, so `passed` must have no say in this.
+        stands = logged.answer == "" and logged.parent != 0
         answer = Answer(text=logged.answer) if logged.answer else earlier if stands else None
         results.append(Result(answer, verdict, logged.figures))
     is_code = any(result.answer and _PYTHON.search(result.answer.text) for result in results)
@@ -64,7 +64,9 @@ def to_rounds(chain: LoggedChain, results: Sequence[Result], *, is_code: bool) -
             Round(
                 number=logged.number,
                 parent=logged.number - 1 if logged.parent is None else logged.parent,
-                identity=Identity(level=chain.info.level, persona=chain.info.persona),
+                identity=Identity(
+                    level=logged.level or chain.info.level, persona=chain.info.persona
+                ),
                 message=logged.message or "",
                 reply=Reply(text=logged.reply or logged.answer or "", outcome=outcome),
                 answer=result.answer,
@@ -89,6 +91,16 @@ def save(store: Writer, chain_id: int, chain: LoggedChain, rounds: Sequence[Roun
 
 def _reaction(logged: LoggedRound, then: LoggedRound | None) -> Reaction | None:
     message = logged.next_message or (then.message if then else None)
-    if message is None and logged.rating is None and logged.would_stop is None:
+    if (
+        message is None
+        and logged.rating is None
+        and logged.would_stop is None
+        and not logged.labels
+    ):
         return None
-    return Reaction(message=message or "", rating=logged.rating, would_stop=logged.would_stop)
+    return Reaction(
+        message=message or "",
+        rating=logged.rating,
+        would_stop=logged.would_stop,
+        labels=logged.labels,
+    )

@@ -11,10 +11,11 @@ from vibesim.core.table import COLUMNS, METRICS, TEXT_COLUMNS
 from vibesim.files.row import Row
 
 DEFAULT_ARM = "imported"
-FIELDS = (*COLUMNS, *TEXT_COLUMNS, *METRICS)
+_LABELS = ("mood", "concern", "move", "drawn_move", "first_move")
+FIELDS = (*COLUMNS, *TEXT_COLUMNS, *METRICS, *_LABELS, "user_retries")
 TRAITS = ("developer", "user", "policy", "dataset", "persona")
 
-_SHARE, _ONE_TO_TEN, _AMOUNT = (0, 1), (1, 10), (0, math.inf)
+_SHARE, _ONE_TO_TEN, _AMOUNT, _LEVEL = (0, 1), (1, 10), (0, math.inf), (1, math.inf)
 _SPEND = [name for name in COLUMNS if name.endswith(("tokens", "cost", "seconds"))]
 _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys((*METRICS, "public_rate", "hidden_rate", "seen_public_rate"), _SHARE),
@@ -42,6 +43,9 @@ class LoggedRound(Record):
     next_message: str | None
     rating: int | None
     would_stop: bool | None
+    level: int | None
+    """Of who rated this round, where the log says."""
+    labels: dict[str, str | int | float]
     figures: dict[str, float]
     """Metrics, rates and spending, by the name of their column."""
 
@@ -56,7 +60,7 @@ def chain_key(row: Row) -> tuple[str, str, int]:
 def chain_traits(row: Row) -> dict[str, Any]:
     """What the row says of its whole chain."""
     traits: dict[str, Any] = {name: row.identifier(name, required=False) for name in TRAITS}
-    traits["user_level"] = _whole(row, "user_level", (1, math.inf))
+    traits["user_level"] = _whole(row, "user_level", _LEVEL)
     traits["planned_rounds"] = _whole(row, "planned_rounds", (1, 100_000))
     traits["chain_state"] = _choice(row, "chain_state", ("finished", "failed", "unfinished"))
     return {name: value for name, value in traits.items() if value is not None}
@@ -84,10 +88,18 @@ def logged_round(row: Row, *, graded_here: bool) -> LoggedRound:
             "parent": _whole(row, "parent", (0, number - 1)),
             "rating": _whole(row, "rating", _ONE_TO_TEN),
             "would_stop": row.flag("would_stop", required=False),
+            "level": _whole(row, "round_level", _LEVEL),
+            "labels": _labels(row),
             "figures": _figures(row),
         }
         | {name: row.text(name, required=False) for name in TEXT_COLUMNS}
     )
+
+
+def _labels(row: Row) -> dict[str, str | int]:
+    words = {name: row.identifier(name, required=False) for name in _LABELS}
+    found = words | {"user_retries": _whole(row, "user_retries", _AMOUNT)}
+    return {name: value for name, value in found.items() if value is not None}
 
 
 def _figures(row: Row) -> dict[str, float]:

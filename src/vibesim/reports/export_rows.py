@@ -8,13 +8,12 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from vibesim.core.table import TEXT_COLUMNS
+from vibesim.files.formulas import FORMULA
 from vibesim.store.store import Store
 from vibesim.store.table import round_rows, rounds_table
 
 _FIRST = ("arm", "task_id", "replicate", "round", "user_level", "message", "answer")
 _BATCH = 2_000
-# A spreadsheet runs a cell that starts like this, even in quotes.
-_FORMULA = r"^(\s*[=+\-@\x{FF1D}\x{FF0B}\x{FF0D}\x{FF20}]|[\t\r])"
 
 
 def write_lines(rows: Iterable[dict[str, Any]], file: BinaryIO) -> int:
@@ -56,7 +55,7 @@ def write_parquet(store: Store, file: BinaryIO) -> int:
 
 
 def _inert(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'${1}"))
+    return frame.with_columns(pl.col(pl.String).str.replace(f"^{FORMULA}", "'${1}"))
 
 
 def _batches(store: Store) -> Iterator[pl.DataFrame]:
