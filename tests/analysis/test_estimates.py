@@ -65,7 +65,7 @@ def test_failed_chains_are_counted_and_not_scored():
     sound, dead = summary.arms
     assert (sound.accuracy, sound.chains, sound.failed) == ([1, 1], 2, 1)
     assert (dead.accuracy, dead.chains, dead.failed, dead.policies) == ([], 0, 1, {})
-    assert "1 failed chain" in summary.warnings[0]
+    assert "2 failed chains (a: 1; dead: 1)" in summary.warnings[0]
 
 
 def test_a_run_being_extended_covers_the_rounds_that_most_chains_have():
@@ -194,3 +194,16 @@ def test_any_ragged_table_gives_sound_figures(drawn):
         if figure["low"] is not None:
             assert figure["low"] <= figure["value"] <= figure["high"]
             assert figure["low"] < figure["high"]
+
+
+def test_pooling_a_short_arm_with_a_long_one_is_told():
+    short, long = chains("0", "0", developer="d"), chains("001", "001", arm="b", developer="d")
+    summary = summarise(together(short, long))
+    assert len(summary.developers[0].hidden) == 1
+    assert any("cover from 1 to 3 rounds" in warning for warning in summary.warnings)
+
+
+def test_many_arms_with_one_trouble_share_one_warning():
+    arms = [chains("01", "1", arm=f"a{number}") for number in range(12)]
+    (warning,) = summarise(together(*arms)).warnings
+    assert "a0: 1 of 2" in warning and "9 more arms" in warning

@@ -3,6 +3,8 @@ import polars as pl
 import pytest
 from tables import chains
 
+from vibesim.analysis.panel import lay_out
+from vibesim.analysis.rules import Signals, fixed_rules, tuned_rules
 from vibesim.analysis.summary import summarise
 
 
@@ -63,7 +65,7 @@ def test_the_learned_rule_uses_a_telling_signal_and_cannot_use_a_blind_one():
     telling = arm(chains(*patterns, rating=np.where(marks, 8, 3).tolist()))
     assert telling.policies["learned"].accuracy == telling.policies["oracle"].accuracy
     assert (telling.recommendation.rule, telling.recommendation.basis) == (
-        "learned",
+        "best_rating",
         "more_accurate",
     )
     ratings = np.random.default_rng(2).integers(1, 11, marks.shape).tolist()
@@ -75,3 +77,42 @@ def test_the_learned_rule_uses_a_telling_signal_and_cannot_use_a_blind_one():
 @pytest.mark.parametrize(("tasks", "rule"), [(10, None), (200, "first_round")])
 def test_a_cheaper_rule_is_recommended_only_once_it_is_shown_to_lose_nothing(tasks, rule):
     assert arm(chains(*["111", "000"] * (tasks // 2))).recommendation.rule == rule
+
+
+def test_the_learned_rule_is_recommended_where_no_plain_rule_does_as_well():
+    marks, patterns = noise(300)
+    assert arm(chains(*patterns, rating=np.where(marks, 3, 8).tolist())).recommendation.rule == (
+        "learned"
+    )
+
+
+def test_a_recommended_fixed_round_is_named():
+    advice = arm(chains(*["0010"] * 20)).recommendation
+    assert (advice.rule, advice.round) == ("best_fixed_round", 3)
+    assert advice.reason.startswith("Stop after round 3: it beats")
+
+
+def test_no_rule_changes_its_choice_when_that_tasks_hidden_results_change():
+    draw = np.random.default_rng(3)
+    marks, patterns = noise(30)
+    table = chains(
+        *patterns,
+        seen_public_rate=draw.choice([0, 0.5, 1], marks.shape).tolist(),
+        rating=(draw.integers(1, 7, marks.shape) + 3 * marks).tolist(),
+        would_stop=(draw.random(marks.shape) < 0.3).tolist(),
+        answer_hash=draw.choice(["a", "b"], marks.shape).tolist(),
+    )
+    hidden = ("tried_passed", "public_passed", "public_rate", "hidden_rate", "progress", "asked")
+    hidden += ("tolerant", "planning", "stability", "regressions", "judge_logic")
+
+    def choices(passed, task):
+        truth = table.with_columns(passed=passed)
+        panel, _ = lay_out(truth.with_columns(pl.col("passed").alias(name) for name in hidden))
+        signals, row = Signals.of(panel), panel.task_ids.index(task)
+        rules = fixed_rules(signals) | tuned_rules(panel, signals)
+        return {name: (rule.stop[row], rule.keep[row]) for name, rule in rules.items()}
+
+    for task in ("t0", "t1", "t2"):
+        before = choices(pl.col("passed"), task)
+        assert len(before) == 9
+        assert choices(pl.col("passed") ^ (pl.col("task_id") == task), task) == before

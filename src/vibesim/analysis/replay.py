@@ -1,5 +1,7 @@
 """Stopping rules scored on stored chains, and the one that the evidence supports."""
 
+from typing import Literal
+
 import numpy as np
 from scipy.special import ndtri
 
@@ -8,6 +10,7 @@ from vibesim.analysis.intervals import ALPHA, SHARE, amount, either_way, mean
 from vibesim.analysis.panel import Floats, Panel, at, first_or_last
 from vibesim.analysis.results import RULES, Difference, Estimate, Recommendation, Replay
 from vibesim.analysis.rules import Choice, Signals, fixed_rules, tuned_rules
+from vibesim.analysis.trend import peak
 from vibesim.core.text import count
 
 TOLERATED_LOSS = 0.03
@@ -36,7 +39,8 @@ def replay(panel: Panel) -> tuple[dict[str, Replay], Recommendation]:
     }
     if panel.rounds < 2:
         return replays, Recommendation(reason="With one round there is nothing to choose.")
-    return replays, _recommend(replays, tested, gains)
+    best_round = peak(panel.by_task(passed).mean(axis=0)) + 1
+    return replays, _recommend(replays, tested, gains, best_round)
 
 
 def _score(panel: Panel, choice: Choice, scores: Floats, gain: Difference | None) -> Replay:
@@ -53,14 +57,27 @@ def _score(panel: Panel, choice: Choice, scores: Floats, gain: Difference | None
 
 
 def _recommend(
-    replays: dict[str, Replay], tested: dict[str, Difference], gains: dict[str, Floats]
+    replays: dict[str, Replay],
+    tested: dict[str, Difference],
+    gains: dict[str, Floats],
+    best_round: int,
 ) -> Recommendation:
+    def advise(rule: str, basis: Literal["more_accurate", "cheaper"], why: str) -> Recommendation:
+        fixed = best_round if rule == "best_fixed_round" else None
+        if fixed:
+            why += " Each task is scored at the round that was best on other tasks."
+        what = f"Stop after round {fixed}" if fixed else RULES[rule]
+        return Recommendation(rule=rule, basis=basis, round=fixed, reason=f"{what}: {why}")
+
     last = replays["last_round"]
     better = [name for name, gain in tested.items() if gain.significant and (gain.value or 0) > 0]
     if better:
-        rule = max(better, key=lambda name: (replays[name].accuracy, -replays[name].rounds))
-        reason = f"{RULES[rule]}: it beats going on to the last round by {_points(tested[rule])}."
-        return Recommendation(rule=rule, basis="more_accurate", reason=reason)
+        rule, *others = sorted(better, key=lambda n: (-replays[n].accuracy, replays[n].rounds))
+        # Nobody can follow the learned rule by hand, so it has to be clearly ahead.
+        if rule == "learned" and others and not paired(gains[rule] - gains[others[0]]).significant:
+            rule = others[0]
+        why = f"it beats going on to the last round by {_points(tested[rule])}."
+        return advise(rule, "more_accurate", why)
 
     cheaper = [n for n in tested if replays[n].rounds <= (1 - _WORTHWHILE_SAVING) * last.rounds]
     # The pick is made among all these, so their bounds must hold together (Bonferroni).
@@ -69,11 +86,11 @@ def _recommend(
     safe = [name for name, low in least.items() if low is not None and low > -TOLERATED_LOSS]
     if safe:
         rule = min(safe, key=lambda name: (replays[name].rounds, -replays[name].accuracy))
-        reason = (
-            f"{RULES[rule]}: it takes {replays[rule].rounds:.1f} rounds instead of "
+        why = (
+            f"it takes {replays[rule].rounds:.1f} rounds instead of "
             f"{last.rounds:.1f}, and accuracy differs by {_points(tested[rule])}."
         )
-        return Recommendation(rule=rule, basis="cheaper", reason=reason)
+        return advise(rule, "cheaper", why)
 
     tasks = count(last.estimates["accuracy"].n, "task")
     return Recommendation(

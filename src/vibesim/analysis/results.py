@@ -137,6 +137,8 @@ class Recommendation(Record):
     rule: str | None = None
     """None where the evidence supports no rule."""
     basis: Literal["more_accurate", "cheaper"] | None = None
+    round: int | None = None
+    """For `best_fixed_round`, the round that is best on all these tasks: the one to use next."""
     reason: str = ""
     """One or two sentences, with figures."""
 

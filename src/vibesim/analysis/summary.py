@@ -1,11 +1,10 @@
 """The whole analysis of a table of rounds."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
 from vibesim.analysis import dynamics
+from vibesim.analysis.caveats import warnings_about
 from vibesim.analysis.comparisons import HUMAN, compare_arms, compare_at_equal_cost
 from vibesim.analysis.groups import describe
 from vibesim.analysis.intervals import amount
@@ -17,7 +16,6 @@ from vibesim.analysis.series import metric_series
 from vibesim.analysis.shapes import shares
 from vibesim.analysis.trend import judge
 from vibesim.core.table import COLUMNS
-from vibesim.core.text import count
 
 _SPEND = [name for name in COLUMNS if name.endswith(("tokens", "cost", "seconds"))]
 
@@ -128,41 +126,3 @@ def _groups(panel: Panel, name_policy: bool, *traits: str) -> list[Group]:
         )
         for (*key, policy), part in known.split(*traits, "policy")
     ]
-
-
-def warnings_about(summary: Summary) -> list[str]:
-    """What a reader of these figures must be told."""
-    return list(_warnings(summary))
-
-
-def _warnings(summary: Summary) -> Iterator[str]:
-    for arm in summary.arms:
-        if arm.failed:
-            yield (
-                f"{arm.name}: the estimates leave out {count(arm.failed, 'failed chain')}. "
-                "Run the study again to retry."
-            )
-        if arm.provisional or arm.unfinished:
-            yield (
-                f"{arm.name} is not finished. Its estimates cover {arm.rounds} of "
-                f"{count(arm.planned_rounds, 'round')} in the {count(arm.chains, 'chain')} that "
-                "got that far, which may be the quicker ones."
-            )
-        if arm.ended_early:
-            yield (
-                f"{arm.name}: {arm.ended_early:,} of {count(arm.chains, 'chain')} ended early. "
-                "Their last answer is carried forward, and no replayed rule can go on past it."
-            )
-    names = {a.name: {g.dataset for g in (a, *a.datasets) if g.dataset} for a in summary.arms}
-    for pair in summary.comparisons:
-        ours, theirs = names[pair.first], names[pair.second]
-        if ours and theirs and not ours & theirs:
-            yield (
-                f"{pair.first} and {pair.second} are paired by task id, but their datasets have "
-                "different names. Ignore the comparison unless the tasks are the same."
-            )
-    if summary.levels_crossed is False:
-        yield (
-            "The user levels met different tasks, so a difference between levels may be one "
-            "between tasks. Cross the levels to compare them."
-        )

@@ -33,7 +33,7 @@ def judge(values: Floats, bounds: Bounds = SHARE) -> Trend:
     trend = Trend(
         n=n,
         change=mean(values[:, -1] - values[:, 0], either_way(bounds)),
-        peak_round=int(numbers[_peak(np.nanmean(values, axis=0))]),
+        peak_round=int(numbers[peak(np.nanmean(values, axis=0))]),
     )
     if n < 2:
         return trend
@@ -63,10 +63,10 @@ def best_elsewhere(values: Floats, split: int = 0) -> Ints:
     fold = folds(len(values), split)
     outside = (fold != np.arange(FOLDS)[:, None]).astype(float)
     means = (outside @ np.nan_to_num(values)) / (outside @ ~np.isnan(values)).clip(1)
-    return np.array([_peak(row) for row in means])[fold]
+    return np.array([peak(row) for row in means])[fold]
 
 
-def _peak(means: Floats) -> int:
+def peak(means: Floats) -> int:
     return int(np.argmax(means >= means.max() - TIE))
 
 

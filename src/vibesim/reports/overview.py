@@ -6,8 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
+from vibesim.analysis.caveats import warnings_about
 from vibesim.analysis.results import Arm, Summary
-from vibesim.analysis.summary import summarise, warnings_about
+from vibesim.analysis.summary import summarise
 from vibesim.core.record import Record
 from vibesim.core.task import Excluded
 from vibesim.core.text import count
@@ -52,13 +53,14 @@ def overview(runs: Sequence[Run], table: pl.DataFrame) -> Report:
     summary = summarise(table)
     summary = summary.but(arms=list(_with_unstarted(summary.arms, runs)))
     facts = [_facts(run) for run in runs]
-    warnings = [*_about_names(runs)]
+    warnings: list[str] = []
     for run in facts:
         prefix = f"{run.name}: " if len(facts) > 1 else ""
         warnings += [prefix + warning for warning in _about_run(run)]
     warnings += warnings_about(summary.but(arms=[arm for arm in summary.arms if arm.chains]))
     if bare := [arm.name for arm in summary.arms if not arm.chains]:
         warnings.append(f"There is no estimate for {listing(bare)}: no chain has got far enough.")
+    warnings += _about_names(runs)
     return Report(**dict(summary.but(warnings=warnings)), runs=facts)
 
 

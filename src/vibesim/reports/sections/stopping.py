@@ -29,26 +29,24 @@ def findings(report: Report) -> list[Finding]:
     if not advised:
         reasons = list(dict.fromkeys(arm.recommendation.reason for arm in arms))
         why = reasons[0] if len(reasons) == 1 else _NO_RULE
-        return [Finding("The evidence supports no stopping rule.", why, section="stop")]
+        return [
+            Finding("No stopping rule can be recommended on this evidence.", why, section="stop")
+        ]
     if len(advised) == 1:
         return [_advice(advised[0])]
     return in_brief(
-        {a.name: Finding("", a.recommendation.reason, "good", "stop") for a in advised},
+        {
+            a.name: Finding("", a.recommendation.reason.replace(": it", ". It", 1), "good", "stop")
+            for a in advised
+        },
         f"A stopping rule pays in {some_of(len(advised), len(arms), 'arm')}.",
     )
 
 
-def _as_advice(rule: str) -> str:
-    return RULES[rule][0].lower() + RULES[rule][1:]
-
-
 def _advice(arm: Arm) -> Finding:
-    rule = arm.recommendation.rule
-    assert rule
-    why = arm.recommendation.reason.removeprefix(f"{RULES[rule]}: ")
-    return Finding(
-        f"With {arm.name}, {_as_advice(rule)}.", why[0].upper() + why[1:], "good", "stop"
-    )
+    what, _, why = arm.recommendation.reason.partition(": ")
+    text = f"With {arm.name}, {what[0].lower()}{what[1:]}."
+    return Finding(text, why[0].upper() + why[1:], "good", "stop")
 
 
 def section(report: Report) -> Section:
@@ -59,7 +57,7 @@ def section(report: Report) -> Section:
         "Stopping",
         "When should one stop?",
         [*(advice or findings(report)), _frontier(arms), _rules(arms)],
-        "Each rule is replayed on the stored chains, and reads only what the user could see. "
+        "Each rule is replayed on the stored chains, and reads no hidden result. "
         "A rule that needs tuning is tuned on other tasks than those it is scored on.",
     )
 
@@ -72,6 +70,7 @@ def _frontier(arms: Sequence[Arm]) -> Figure:
         unit, axis = "cost", Axis("Cost of a chain", "dollars")
     elif all(replay.tokens for replay in replays):
         unit, axis = "tokens", Axis("Tokens in a chain", "integer")
+    spender = "" if unit == "rounds" else "A simulated user's calls count too. "
     found: list[Point] = []
     for arm in arms:
         for rule, replay in arm.policies.items():
@@ -87,7 +86,7 @@ def _frontier(arms: Sequence[Arm]) -> Figure:
         found,
         axis,
         Axis("Accuracy", "percent"),
-        f"Higher and further left is better. {INTERVALS}",
+        f"Higher and further left is better. {spender}{INTERVALS}",
         series="Role",
         panel="Arm",
         label="Rule",

@@ -1,0 +1,69 @@
+"""What a reader of a summary must be told."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from vibesim.analysis.comparisons import HUMAN
+from vibesim.analysis.results import Arm, Summary
+from vibesim.core.text import count
+
+_MOST_NAMED = 4
+
+
+def warnings_about(summary: Summary) -> list[str]:
+    """One for each kind of trouble, since a note for each of many arms would bury the rest."""
+    return [*_about_chains(summary.arms), *_about_comparisons(summary)]
+
+
+def _about_chains(arms: Sequence[Arm]) -> Iterator[str]:
+    if failed := {arm.name: f"{arm.failed:,}" for arm in arms if arm.failed}:
+        total = count(sum(arm.failed for arm in arms), "failed chain")
+        yield f"The estimates leave out {total} ({_each(failed)}). Run the study again to retry."
+    going = {
+        arm.name: f"{arm.rounds} of {count(arm.planned_rounds, 'round')}, "
+        f"{count(arm.chains, 'chain')}"
+        for arm in arms
+        if arm.provisional or arm.unfinished
+    }
+    if going:
+        yield (
+            "The estimates are provisional. They use the chains that have got far enough, which "
+            f"may be the quicker ones ({_each(going)})."
+        )
+    if early := {a.name: f"{a.ended_early:,} of {a.chains:,}" for a in arms if a.ended_early}:
+        yield (
+            f"Some chains ended early ({_each(early)}). Their last answer is carried forward, and "
+            "no replayed rule can go on past it."
+        )
+
+
+def _about_comparisons(summary: Summary) -> Iterator[str]:
+    pooled = [a for a in summary.arms if a.chains and a.user != HUMAN]
+    lengths = {arm.rounds for arm in pooled}
+    if len(lengths) > 1 and (summary.developers or summary.levels):
+        yield (
+            f"The arms cover from {min(lengths)} to {max(lengths)} rounds. A figure by developer "
+            "or level ends where the shortest of its arms does, so its “last round” may be early."
+        )
+    names = {a.name: {g.dataset for g in (a, *a.datasets) if g.dataset} for a in summary.arms}
+    for pair in summary.comparisons:
+        ours, theirs = names[pair.first], names[pair.second]
+        if ours and theirs and not ours & theirs:
+            yield (
+                f"{pair.first} and {pair.second} are paired by task id, but their datasets have "
+                "different names. Ignore the comparison unless the tasks are the same."
+            )
+    if summary.levels_crossed is False:
+        # With an arm for each level, it is the missing chains that keep them from being crossed.
+        lacking = any(arm.failed or arm.unfinished for arm in pooled)
+        fix = "Finish the run" if lacking and all(a.level for a in pooled) else "Cross the levels"
+        yield (
+            "The user levels met different tasks, so a difference between levels may be one "
+            f"between tasks. {fix} to compare them."
+        )
+
+
+def _each(by_arm: Mapping[str, str]) -> str:
+    parts = [f"{name}: {figure}" for name, figure in by_arm.items()]
+    if len(parts) > _MOST_NAMED:
+        parts[_MOST_NAMED - 1 :] = [f"and {len(parts) - _MOST_NAMED + 1:,} more arms"]
+    return "; ".join(parts)
