@@ -11,6 +11,7 @@ from vibesim import InputError
 from vibesim.api.report import report
 from vibesim.core.model import Call
 from vibesim.core.results import Verdict
+from vibesim.core.round import Identity, Reaction
 from vibesim.core.task import Excluded, Task
 from vibesim.core.usage import Failure
 from vibesim.reports import browser
@@ -59,14 +60,39 @@ def test_findings_give_the_direction_the_interval_and_n():
     assert re.search(r"A drop of 75\.0 points \(95% interval [\d.]+ to [\d.]+, 40 tasks\)", said)
     assert "rises improves, from 0% in round 1 to 100% in round 3." in said
     assert re.search(r"rises beats falls by 75 points.* \+75\.0 points \(95% interval \+", said)
-    assert "With falls, stop" in said
+    assert "With falls, stop when the public tests pass." in said
+
+
+def test_arms_that_share_a_verdict_each_keep_their_peak():
+    found = report(write_run(RUN, {"a": COLLAPSE, "b": ["FFPF"] * 40}))
+    assert headline(found) == "More rounds help at first, then do harm in every arm"
+    said = sentences(found)
+    assert "a: from 100% in round 2 to 25% in round 3. A drop of 75.0 points" in said
+    assert "b: from 100% in round 3 to 0% in round 4." in said
+    assert "a 25% in round 3, b 0% in round 4: a difference" in said
+
+
+def test_a_half_rounds_up_as_it_does_in_the_figures():
+    assert "right on 13% of tasks" in sentences(report(write_run(RUN, {"a": ["P"] + ["F"] * 7})))
+
+
+def test_a_chain_shows_the_mood_and_a_user_who_took_over():
+    felt = Reaction(message="no", rating=2, labels={"mood": "fed_up"})
+    rounds = [played(n, "F", reaction=felt, identity=Identity(level=n)) for n in (1, 2)]
+    with Writer(RUN) as writer, writer.transaction():
+        add_chain(writer, "a", "t", rounds, level=1)
+    (chain,) = embedded(report(RUN), "browser")["chains"]
+    assert [one["feeling"] for one in chain["rounds"]] == [
+        "The user rates it 2/10. Mood: fed up.",
+        "The user, at level 2, rates it 2/10. Mood: fed up.",
+    ]
 
 
 def test_a_small_study_claims_nothing():
     found = report(write_run(RUN, {"a": ["FP", "FP", "FF"], "b": ["FF"] * 3}))
     assert headline(found) == "No clear trend over 2 rounds, on 3 tasks"
     assert "a and b do not clearly differ" in sentences(found)
-    assert "supports no stopping rule" in sentences(found)
+    assert "No stopping rule can be recommended" in sentences(found)
 
 
 def test_the_terminal_shows_hidden_and_public_accuracy_by_round():
@@ -85,6 +111,15 @@ def test_levels_warn_unless_crossed(crossed):
     assert "dev ends 100 points lower with non-coders than with experts" in sentences(found)
     assert {"vague", "technical"} <= set(sections(found))
     assert found.page.read_text().count("drawn, not crossed") == (0 if crossed else 2)
+
+
+def test_a_crossed_run_that_is_going_on_is_not_told_to_cross_its_levels():
+    with Writer(RUN) as writer, writer.transaction():
+        for index in range(6):
+            add_chain(writer, "dev/low", f"t{index}", "F", level=1)
+            add_chain(writer, "dev/high", f"t{index}", "P" * (index < 3), planned=1, level=6)
+    said = " ".join(report(RUN).warnings)
+    assert "Finish the run to compare" in said and "Cross the levels" not in said
 
 
 def test_a_section_with_no_data_is_left_out():

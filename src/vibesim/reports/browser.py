@@ -105,12 +105,12 @@ def _chain(run: Run, chain: ChainInfo, shape: str) -> Json:
         "who": words.who(chain),
         "shape": shape,
         "marks": "".join(map(words.mark, standing)),
-        "rounds": [_round(played, rounds) for played in rounds.values()],
+        "rounds": [_round(played, rounds, chain.level) for played in rounds.values()],
         "ending": words.fault(faults[-1]) if faults else words.progress(chain),
     }
 
 
-def _round(played: Round, rounds: Mapping[int, Round]) -> Json:
+def _round(played: Round, rounds: Mapping[int, Round], level: int | None) -> Json:
     before = rounds.get(played.parent)
     following = rounds.get(played.number + 1)
     answer = played.answer.text if played.answer else None
@@ -130,7 +130,7 @@ def _round(played: Round, rounds: Mapping[int, Round]) -> Json:
         "public": words.observed(played),
         "examples": list(_examples(played)),
         "seen": reaction and _text(reaction.seen),
-        "feeling": words.feeling(played),
+        "feeling": words.feeling(played, level),
         "unsent": _text(reaction.message) if reaction and unsent else "",
         "status": words.status(played),
         "checks": played.verdict.hidden if len(played.verdict.hidden) <= _MOST_MARKS else "",

@@ -25,6 +25,8 @@ def headline(report: Report) -> str:
         text = f"More rounds help {helped} of {among}, and harm {harmed}"
     else:
         verb, moved = ("help", helped) if helped else ("do harm", harmed)
+        if not helped and all(arm.verdict != "declining" for arm in judged):
+            verb = "help at first, then do harm"
         where = "every arm" if moved == len(judged) else f"{moved} of {among}"
         text = f"More rounds {verb}" + (f" in {where}" if len(judged) > 1 else "")
     so_far = any(arm.provisional for arm in report.arms)

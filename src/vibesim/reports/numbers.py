@@ -2,6 +2,8 @@
 
 UNKNOWN = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
+# Halves round away from zero, as in assets/scales.js, so that a table agrees with its figure.
+_NUDGE = 1 + 1e-12
 
 
 def percent(share: float | None) -> str:
@@ -12,7 +14,7 @@ def percent(share: float | None) -> str:
         return "<1%"
     if 0.995 <= share < 1:
         return ">99%"
-    return f"{share * 100:.0f}%"
+    return f"{share * 100 * _NUDGE:.0f}%"
 
 
 def points(difference: float | None) -> str:
@@ -23,6 +25,7 @@ def points(difference: float | None) -> str:
 def signed(value: float | None, digits: int = 2) -> str:
     if value is None:
         return UNKNOWN
+    value *= _NUDGE
     if round(value, digits) == 0:
         return f"{0:.{digits}f}"
     return f"{value:+,.{digits}f}".replace("-", MINUS)

@@ -108,14 +108,24 @@ def hidden(played: Round) -> list[str]:
     return found
 
 
-def feeling(played: Round) -> str:
+def feeling(played: Round, chain_level: int | None = None) -> str:
+    """The user's level is named where it is not the chain's."""
     reaction = played.reaction
     if reaction is None:
         return ""
     rated = None if reaction.rating is None else f"rates it {reaction.rating}/10"
     stop = {True: "would stop here", False: "would go on", None: None}[reaction.would_stop]
     said = " and ".join(filter(None, [rated, stop]))
-    return said and f"The user {said}."
+    level = played.identity.level
+    user = (
+        f"The user, at level {level}," if level and chain_level not in (None, level) else "The user"
+    )
+    felt = [
+        f"{name.capitalize()}: {str(reaction.labels[name]).replace('_', ' ')}."
+        for name in ("mood", "concern")
+        if name in reaction.labels
+    ]
+    return " ".join(filter(None, [said and f"{user} {said}.", *felt]))
 
 
 def decision(played: Round) -> str:

@@ -59,7 +59,8 @@ def print_summary(console: Console, report: Report) -> None:
     for run in report.runs:
         if run.failures:
             first = run.failures[0]
-            fault = f"First of {count(len(run.failures), 'fault')} ({first.kind}): {first.message}"
+            which = f"First of {len(run.failures):,} faults" if run.failures[1:] else "The fault"
+            fault = f"{which} ({first.kind}): {first.message}"
             console.print(plain(fault, BAD))
     if report.page:
         console.print()

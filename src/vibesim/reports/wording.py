@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from vibesim.analysis.results import Arm, Curve, Estimate, Group, TrendVerdict
 from vibesim.core.text import count
-from vibesim.reports.numbers import percent, points
+from vibesim.reports.numbers import number, percent, points
 from vibesim.reports.page import Tone
 
 Style = Callable[[float | None], str]
@@ -57,7 +57,7 @@ def between(low: str, high: str) -> str:
 def size(difference: float | None) -> str:
     """A difference between shares without its sign, for a sentence that gives the direction."""
     amount = abs(difference or 0) * 100
-    text = f"{amount:.{0 if amount >= 9.95 else 1}f}".removesuffix(".0")
+    text = number(amount, 0 if amount >= 9.95 else 1).removesuffix(".0")
     return f"{text} point{'' if text == '1' else 's'}"
 
 

@@ -33,7 +33,9 @@ vibesim.scales = (() => {
     points: (v) => (v === 0 ? "0" : d3.format("+~f")(v * 100)),
     number: (v) => d3.format(Math.abs(v) >= 1e6 ? "~s" : ",~f")(v),
   };
-  const format = (axis) => (value) => (value == null ? "–" : FORMATS[axis.format](value));
+  // Halves round away from zero, as in reports/numbers.py.
+  const nudged = (axis, value) => (axis.format === "text" || typeof value !== "number" ? value : value * (1 + 1e-12));
+  const format = (axis) => (value) => (value == null ? "–" : FORMATS[axis.format](nudged(axis, value)));
   const tickFormat = (axis) => TICKS[axis.format] ?? (axis.format === "integer" ? TICKS.number : format(axis));
   const interval = (figure, p) =>
     p.low == null || p.high == null ? "" : `${format(figure.value)(p.low)} to ${format(figure.value)(p.high)}`;

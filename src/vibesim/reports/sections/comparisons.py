@@ -87,6 +87,9 @@ def _finding(comparison: Comparison, section: str, opening: str = "") -> Finding
     if difference.significant:
         text, tone = f"{first} beats {second} by {size(difference.value)}", "good"
     ours, theirs = (percent(estimate.value) for estimate in comparison.accuracy)
+    if comparison.unit is None and comparison.rounds[0] != comparison.rounds[1]:
+        ours += f" in round {comparison.rounds[0]:g}"
+        theirs += f" in round {comparison.rounds[1]:g}"
     detail = f"{first} {ours}, {second} {theirs}: a difference of {change(difference)}."
     return Finding(f"{opening}{text}.", detail, tone, section)
 

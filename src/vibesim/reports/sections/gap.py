@@ -36,8 +36,7 @@ def findings(report: Report) -> list[Finding]:
     )
     found = []
     if gaps:
-        ends = (drop(group.final_gap.value).removesuffix(".0") for group in (gaps[-1], gaps[0]))
-        extent = between(*ends)
+        extent = between(*(drop(group.final_gap.value) for group in (gaps[-1], gaps[0])))
         found += in_brief(
             {group_name(group): _gap(group) for group in gaps},
             f"At the end, the public tests overstate accuracy by {extent} points.",

@@ -24,7 +24,8 @@ from vibesim.reports.wording import change, developer_name, group_name, size, so
 _LOW, _HIGH = "Levels 1-2", "Levels 5-6"
 _UNCROSSED = (
     "The levels met different tasks: they were drawn, not crossed, or some chains are missing. So "
-    "a difference between levels may be one between tasks. Cross the levels to compare them."
+    "a difference between levels may be one between tasks. Only a finished run with "
+    "crossed levels compares them fairly."
 )
 
 

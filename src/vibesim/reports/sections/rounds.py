@@ -46,7 +46,8 @@ def findings(report: Report) -> list[Finding]:
     extent = between(percent(shares[0]), percent(shares[-1]))
     found = in_brief(once, f"In the {len(once)} arms with one round, accuracy is {extent}.")
     for verdict, opening in _TOGETHER.items():
-        each = {a.name: _verdict(a) for a in arms if a.rounds > 1 and a.verdict == verdict}
+        alike = [arm for arm in arms if arm.rounds > 1 and arm.verdict == verdict]
+        each = {arm.name: _verdict(arm, listed=len(alike) > 1) for arm in alike}
         which = some_of(len(each), len(arms), "arm")
         if verdict == "no_clear_trend" and len(each) == len(arms):
             which = "either arm" if len(arms) == 2 else f"any of the {len(arms)} arms"
@@ -59,7 +60,8 @@ def _one_round(arm: Arm) -> Finding:
     return Finding(text, f"Accuracy {evidence(arm.final)}.", section="rounds")
 
 
-def _verdict(arm: Arm) -> Finding:
+def _verdict(arm: Arm, *, listed: bool) -> Finding:
+    """In a list only the detail is shown, so it must give the accuracies and the peak."""
     trend, curve = arm.trend, judged_curve(arm)
 
     def at(round_: int | None) -> str:
@@ -84,8 +86,11 @@ def _verdict(arm: Arm) -> Finding:
     else:
         how = "peaks at" if arm.verdict == "rise_then_fall" else "declines from"
         then = ", then falls" if arm.verdict == "rise_then_fall" else ""
+        ends = f"from {at(trend.peak_round)} to {at(arm.rounds)}"
         text = f"{how} {at(trend.peak_round)}{then} to {at(arm.rounds)}"
         detail = f"A drop of {evidence(trend.drop, drop, ' points')}, corrected for a lucky peak."
+    if listed:
+        detail = f"{ends.capitalize()}. {detail}"
     if arm.judged_on == "asked":
         detail += " Judged on what was asked so far."
     return Finding(f"{arm.name} {text}.", detail, VERDICTS[arm.verdict][1], "rounds")

@@ -76,6 +76,8 @@ def _grid(arms: Sequence[Arm], table: pl.DataFrame, links: Links) -> Figure:
     tasks = sorted(seen, key=lambda task: (-sum(seen[task]) / len(seen[task]), task))
     most = max(10, min(_MOST_TASKS, _MOST_CELLS // sum(arm.rounds for arm in arms)))
     note = "A column is a task, from the most often solved to the least. Click one for its chain."
+    if any(len(by_task) < len(tasks) for by_task in right.values()):
+        note += " A blank has no chain in the estimates."
     if len(tasks) > most:
         note += f" These are {most} of {len(tasks):,} tasks, evenly spaced in that order."
         tasks = [tasks[index * (len(tasks) - 1) // (most - 1)] for index in range(most)]
