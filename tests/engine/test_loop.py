@@ -150,10 +150,11 @@ def test_arms_can_share_their_first_answer(server, sharing, calls):
     assert len(set(column("answer"))) == min(calls, 2)
 
 
-def test_the_control_developer_answers_once(server):
-    server.script = playing(WRONG, RIGHT)
+@pytest.mark.parametrize("first", [WRONG, "Which number?"])
+def test_the_control_developer_answers_once(server, first):
+    server.script = playing(first, RIGHT)
     vibesim.run(study(server, developer={"kind": "unchanging"}), "run")
-    assert column("reply") == [WRONG] * 3
+    assert column("reply") == [first] * 3
     assert len(sent(server, "dev")) == 1
 
 

@@ -18,6 +18,8 @@ class UnchangingDeveloper(ChatDeveloper):
             return int(number == 1)
 
     async def answer(self, conversation: Conversation, ledger: Ledger) -> Reply:
-        if conversation.answered_in is None:
-            return await super().answer(conversation, ledger)
-        return conversation.earlier[conversation.answered_in].reply
+        # Even a reply with no answer in it: a second try would let the control improve.
+        for turn in conversation.earlier:
+            if turn.reply.outcome != "interrupted":
+                return turn.reply
+        return await super().answer(conversation, ledger)

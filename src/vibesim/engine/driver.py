@@ -87,7 +87,7 @@ class Driver:
         assert chain.standing
         self._last_rounds[chain.standing.verdict.passed] += 1
         passed, finished = self._last_rounds[True], self._last_rounds.total()
-        progress.note = f"{passed / finished:.0%} of {finished:,} finished chains pass"
+        progress.note = f"{passed / finished:.0%} pass, of {finished:,} just finished"
 
     async def _next(self, info: ChainInfo, chain: Chain) -> Chain:
         def save(value: Round | PaidReply) -> None:
