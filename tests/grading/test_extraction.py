@@ -21,6 +21,13 @@ def fenced(code, tag="python"):
 REPLIES = {
     "plain": f"Here it is:\n{fenced(RIGHT)}That's all.",
     "untagged": fenced(RIGHT, ""),
+    "usage that reads a file": fenced(f"{RIGHT}\nname = 'absent'\nxs = open(name)\nprint(f(xs))"),
+    "a table that a call fills": fenced(
+        "T = []\ndef fill():\n    T.append(1)\nfill()\ndef f(xs):\n    return sum(xs) + T[0]"
+    ),
+    "a global that a call sets": fenced(
+        "def start():\n    global N\n    N = 1\nstart()\ndef f(xs):\n    return sum(xs) + N"
+    ),
     "wrong tag": fenced(RIGHT, "text"),
     "tildes": f"~~~py\n{RIGHT}\n~~~",
     "unclosed": f"Sure:\n```python\n{RIGHT}",
@@ -135,3 +142,16 @@ def test_a_model_that_repeats_itself_breaks_nothing(line):
     assert run(extract_code(reply, entry_point="f", stub=STUB)) == 6
     assert extract_code(reply, program=True) is not None
     assert extract_code(reply.replace("def f", "def g"), entry_point="f", stub=STUB)
+
+
+def test_where_the_task_names_nothing_every_block_counts():
+    reply = fenced("class Box:\n    size = 2") + fenced("def demo():\n    print(Box().size)")
+    scope = {}
+    exec(extract_code(reply + fenced("import absent\ndef test_box():\n    absent.go()")), scope)
+    assert scope["Box"].size == 2
+
+
+def test_a_script_that_starts_the_program_is_not_the_program():
+    trial = "import subprocess\nprint(subprocess.run(['python', 'a.py'], input='1').stdout)"
+    reply = fenced("print(input())") + fenced(trial)
+    assert extract_code(reply, program=True) == "print(input())\n"

@@ -10,7 +10,7 @@ from vibesim.core.text import strip_reasoning
 from vibesim.testers.programs.assemble import completed, without_usage
 from vibesim.testers.programs.blocks import Block, blocks, without_prose
 
-_READS = re.compile(r"\binput\b|\bstdin\b|open\(0|os\.read")
+_READS = re.compile(r"\binput\b(?!=)|\bstdin\b|open\(0|os\.read")
 _WRITES = re.compile(r"\bprint\s*\(|\bstdout\b")
 _DEFINITION = re.compile(r"^(?:async +)?(?:def +\w+ *\(|class +\w+ *[(:])", re.M)
 
@@ -35,7 +35,7 @@ def extract_code(
     if program:
         return _program(tiers, fenced, previous, stub)
     name = (entry_point or "").partition(".")[0]
-    wanted = {name} if name else _defined(stub)
+    wanted = {name} if name else _defined(stub) or _offered(tiers[0])
     for codes in tiers:
         if (main := _main(codes, wanted)) is not None:
             return _assemble(codes, main, wanted, [previous, _helpers(stub, wanted)])
@@ -106,6 +106,11 @@ def _with_corrections(source: str, later: str, keep: set[str]) -> str:
 def _defined(source: str) -> set[str]:
     tree = parse(source)
     return {each.name for each in tree.body if isinstance(each, Definition)} if tree else set()
+
+
+def _offered(codes: Sequence[str]) -> set[str]:
+    """Where the task names nothing, tests may call whatever the reply defines."""
+    return {name for code in codes for name in _defined(code) if name[:4].lower() != "test"}
 
 
 def _helpers(stub: str, wanted: set[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from vibesim.core.source import Definition, bound, first_line, parse, text_of, used
 
 _TALKS = {"print", "input", "exit", "quit", "unittest", "doctest", "pytest"}
+_Assignment = ast.Assign | ast.AnnAssign
 
 
 def without_usage(source: str, entry_points: set[str]) -> str:
@@ -16,8 +17,10 @@ def without_usage(source: str, entry_points: set[str]) -> str:
         return source
     definitions = [each for each in tree.body if isinstance(each, Definition)]
     needed = _reach(tree.body, entry_points)
-    trying = entry_points | _TALKS | {d.name for d in definitions if d.name not in needed}
-    lines: list[str | None] = [*source.split("\n")]
+    spare = [each for each in definitions if each.name not in needed]
+    trying = entry_points | _TALKS
+    trying |= {each.name for each in spare if not _prepares(each, tree, needed, entry_points)}
+    usage: list[ast.stmt] = []
     for statement in tree.body:
         if isinstance(statement, Definition | ast.Import | ast.ImportFrom):
             continue
@@ -30,12 +33,46 @@ def without_usage(source: str, entry_points: set[str]) -> str:
             if _shares_a_line(statement, tree):
                 continue
             trying |= bound(statement)
-            start = first_line(statement) - 1
-            while start and (lines[start - 1] or "").startswith("#"):
-                start -= 1
-            end = statement.end_lineno or start
-            lines[start:end] = [None] * (end - start)
+            usage.append(statement)
+    lines: list[str | None] = [*source.split("\n")]
+    for statement in _with_their_inputs(usage, tree, needed):
+        start = first_line(statement) - 1
+        while start and (lines[start - 1] or "").startswith("#"):
+            start -= 1
+        end = statement.end_lineno or start
+        lines[start:end] = [None] * (end - start)
     return "\n".join(line for line in lines if line is not None).rstrip()
+
+
+def _prepares(
+    definition: Definition, tree: ast.Module, needed: set[str], entry_points: set[str]
+) -> bool:
+    """Whether it may fill a table that the entry point reads, and does not try that out."""
+    uses = used(definition)
+    shared = {
+        n for each in ast.walk(definition) if isinstance(each, ast.Global) for n in each.names
+    }
+    variables = {n for each in tree.body if isinstance(each, _Assignment) for n in bound(each)}
+    if uses & _TALKS or not (shared | uses & variables) & needed:
+        return False
+    return not _reach(tree.body, uses) & entry_points
+
+
+def _with_their_inputs(usage: list[ast.stmt], tree: ast.Module, needed: set[str]) -> list[ast.stmt]:
+    """With the assignments that only they read, such as of a file's text or of `sys.argv`."""
+    gone = list(usage)
+    for statement in reversed(tree.body) if usage else ():
+        names = bound(statement)
+        if statement in gone or not isinstance(statement, _Assignment) or names & needed:
+            continue
+        readers = [each for each in tree.body if used(each) & names]
+        if (
+            readers
+            and all(each in gone for each in readers)
+            and not _shares_a_line(statement, tree)
+        ):
+            gone.append(statement)
+    return gone
 
 
 def _shares_a_line(statement: ast.stmt, tree: ast.Module) -> bool:
