@@ -21,7 +21,7 @@ def test_rows_come_back_in_order_whatever_their_form(cli, tasks):
     rows = [
         {"task_id": 0, "reply": "```python\ndef f(x): return x + x\n```"},
         {"task_id": "2", "reply": "It is 42."},
-        {"task_id": "0", "solution": "def f(x): return 2"},
+        {"task_id": "0", "solution": "\ufeffdef f(x): return 2"},
         {"task_id": "1", "solution": "def f(x): return 2 * x"},
         {"task_id": "0", "completion": "    return x * 2"},
         {"task_id": "0", "reply": "Which x?"},

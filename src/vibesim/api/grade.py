@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
@@ -32,6 +33,8 @@ log = logging.getLogger(__name__)
 # Where a row has several, the first counts: a program says more than the reply it was cut from.
 _FORMS = ("solution", "completion", "reply")
 _MOST_LISTED = 10
+# An open loop, or an inner function, which is often a recursive search.
+_MAY_HANG = re.compile(r"^[ \t]+(?:while|def) ", re.M)
 
 
 class Graded(Record):
@@ -93,7 +96,7 @@ def _given(number: int, row: Row) -> _Given:
     form, text = next(((form, text) for form, text in texts if text), (forms[0], ""))
     written = row.values["task_id"]
     name = written if type(written) is int else row.identifier("task_id")
-    return _Given(number, name, row.place, form, text)
+    return _Given(number, name, row.place, form, text.removeprefix("\ufeff"))
 
 
 def _load(source: TaskSource, by_task: Mapping[str, Sequence[_Given]]) -> list[Task]:
@@ -131,7 +134,9 @@ async def _grade_all(
                 graded.update(zip((row.number for row in rows), results, strict=True))
                 progress.advance(len(rows))
 
+        # Taken from the end. A time-out that came last would leave the other cores idle.
         tasks.reverse()
+        tasks.sort(key=lambda task: any(_MAY_HANG.search(row.text) for row in by_task[task.id]))
         with Progress("answers", sum(map(len, by_task.values()))) as progress:
             await asyncio.gather(*(take_tasks(progress) for _ in range(3 * cores())))
     return [graded[number] for number in range(len(graded))]

@@ -34,7 +34,7 @@ class CodeRules(Record):
     module: str = "solution"
     """The answer's `__name__`, unless it is run as a program."""
     contract: str = ""
-    """A version of the reference that refuses invalid inputs, to sift proposed ones."""
+    """Indented assertions on the entry point's arguments, to sift proposed inputs."""
 
     def for_hidden(self) -> Self:
         return self.but(setup=self.hidden_setup or self.setup)

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from functools import lru_cache
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -16,6 +17,7 @@ def parse(source: str) -> ast.Module | None:
             return None
 
 
+@lru_cache(maxsize=256)
 def essence(source: str) -> str:
     """The same text for two sources that differ only in comments and layout."""
     tree = parse(source)

@@ -1,10 +1,8 @@
 """HumanEval+ and MBPP+: many inputs, whose expected values the reference gives."""
 
-import ast
 import re
 
 from vibesim.core.code_rules import CodeRules, Oracle
-from vibesim.core.source import parse
 from vibesim.core.task import Task, Test
 from vibesim.core.values import encode, to_json
 from vibesim.files.rows import Row
@@ -40,7 +38,6 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
     base, plus = _inputs(row, "base_input", name), _inputs(row, "plus_input", name)
     # MBPP+ describes a task in a bare docstring; HumanEval+ starts the function.
     signature = prompt if signatures.header(prompt, entry_point) else solution
-    contract = row.text("contract", required=False)
     rules = CodeRules(
         compare="evalplus",
         tolerance=row.number("atol", required=False) or None,
@@ -48,7 +45,7 @@ def read(row: Row, number: int, source: TaskSource) -> Task:
         compute=True,
         seconds=1,
         stub=prompt,
-        contract=_with_contract(prompt + solution, entry_point, contract) if contract else "",
+        contract=row.text("contract", required=False) or "",
     )
     return Task(
         id=name,
@@ -72,13 +69,3 @@ def _inputs(row: Row, field: str, name: str) -> list[Test]:
         return [Test(args=args if is_plain else encode(args)) for args in typed]
     except (TypeError, ValueError, LookupError, AttributeError) as error:
         raise row.error(f'"{field}" does not fit {name}. Use the dataset\'s own file.') from error
-
-
-def _with_contract(reference: str, entry_point: str, contract: str) -> str:
-    tree, checks = parse(reference), parse("if True:\n" + contract)
-    if tree is None or checks is None:
-        return ""
-    for statement in tree.body:
-        if isinstance(statement, ast.FunctionDef) and statement.name == entry_point:
-            statement.body[:0] = checks.body
-    return ast.unparse(tree)

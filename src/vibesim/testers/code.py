@@ -57,7 +57,8 @@ class CodeTester:
         plan = Plan(task, rules)
         if self._settings.propose and propose.suits(plan):
             inputs = await propose.ask_for_inputs(self._proposer, self._proposal, plan, ledger)
-            more = await self._run(lambda worker: propose.settled(worker, task, rules, inputs))
+            strict = propose.with_contract(task, rules)
+            more = await self._run(lambda worker: propose.settled(worker, strict, rules, inputs))
             return task.but(hidden=(*task.hidden, *more))
         return task
 

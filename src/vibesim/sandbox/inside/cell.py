@@ -50,7 +50,7 @@ class Cell:
             self._arrange_mounts()
         self._limits = self._choose_limits()
         self._capped = self._pids_capped or resource.RLIMIT_NPROC in self._limits
-        self._counts = not self._capped and rules["graded"] and cleanup.can_count()
+        self.counts = not self._capped and rules["graded"] and cleanup.can_count()
         self._prepare_filters()
 
     def _become_first_process(self) -> None:
@@ -139,7 +139,7 @@ class Cell:
             "signals": signals_guarded or (filtered and rules["graded"]),
             "leftovers": self._adopts,
             "memory": kernel.LINUX,
-            "processes": self._capped or self._counts,
+            "processes": self._capped or self.counts,
             "file_size": True,
             "system_calls": filtered,
         }
@@ -163,7 +163,7 @@ class Cell:
 
     def is_crowded(self) -> bool:
         """For root in a container, whose processes the kernel does not cap."""
-        return bool(self._counts and cleanup.count_threads() > self._rules["processes"])
+        return bool(self.counts and cleanup.count_threads() > self._rules["processes"])
 
     def sweep(self, child: int | None = None) -> None:
         """End every process that a child started, and the child."""

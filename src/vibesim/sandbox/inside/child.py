@@ -16,7 +16,7 @@ from vibesim.sandbox.inside.cell import Cell
 CHANNEL = 3
 MOST_OUTPUT = 64 * 2**20
 _PIPE = 2**20
-_TICK = 0.01
+_TICK, _LONGEST_TICK = 0.01, 0.05
 # A longer gap between two looks means that we were not running either.
 _LONGEST_GAP = 0.25
 # Most children end before this, and are never looked at closely.
@@ -64,7 +64,7 @@ class Child:
         """
         readers = [each for each in (also, self._life, self._stdout) if each >= 0]
         writers = [self._stdin] if self._stdin >= 0 else []
-        pause = 0 if self._busy else _TICK if self._life >= 0 else _TICK / 20
+        pause = 0 if self._busy else self._tick() if self._life >= 0 else _TICK / 20
         readable, writable, _ = select.select(readers, writers, [], pause)
         if writable:
             self._feed()
@@ -81,6 +81,10 @@ class Child:
         if self.status is None and self._age > _YOUNG:
             self._look_closer(gap)
         return also in readable
+
+    def _tick(self) -> float:
+        """A long run is looked at less often, unless only looking caps its processes."""
+        return _TICK if self._cell.counts else min(max(_TICK, self._age / 5), _LONGEST_TICK)
 
     def _feed(self) -> None:
         try:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from vibesim.core.code_rules import CodeRules
 from vibesim.core.model import Ledger, Message, Model
 from vibesim.core.seats import Template
+from vibesim.core.source import parse
 from vibesim.core.task import Task, Test
 from vibesim.core.text import json_object, strip_reasoning, well_formed
 from vibesim.core.values import encode, is_storable, to_json
@@ -72,13 +73,24 @@ def _as_test(given: object, entry_point: str | None, program: bool) -> Test | No
         return None
 
 
+def with_contract(task: Task, rules: CodeRules) -> Task:
+    """The task with a reference that refuses invalid inputs."""
+    tree, checks = parse(task.reference or ""), parse("if True:\n" + rules.contract)
+    if tree is None or checks is None:
+        return task
+    for statement in tree.body:
+        if isinstance(statement, ast.FunctionDef) and statement.name == task.entry_point:
+            statement.body[:0] = checks.body
+    return task.but(reference=ast.unparse(tree))
+
+
 def settled(worker: Worker, task: Task, rules: CodeRules, inputs: Sequence[Test]) -> list[Test]:
     """The new inputs that the reference accepts, quickly and with the same result twice."""
     known = {to_json([test.args, test.stdin]) for test in (*task.public, *task.hidden)}
     keyed = {to_json([test.args, test.stdin]): test for test in inputs}
     fresh = [test for key, test in keyed.items() if key not in known]
     request = [request_line(test, rules.seconds / 4) for test in fresh]
-    job = job_for(rules.contract or task.reference or "", task.entry_point, rules)
+    job = job_for(task.reference or "", task.entry_point, rules)
     job |= {"patience": rules.budget}
     first = run_lines(worker, job, request)
     # In the other order, which shows up a result that depends on chance or on earlier calls.
