@@ -180,6 +180,29 @@ def test_an_answer_cannot_end_its_own_worker(system):
     assert system.outcome("return 1").got == "1"
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        # Each needs no privilege, changes nothing, and concerns only the caller.
+        "libc.unshare(0)",
+        "libc.process_vm_readv(os.getpid(), None, zero, None, zero, zero)",
+        "libc.prlimit(os.getpid(), 0, None, None)",
+    ],
+)
+def test_system_calls_are_filtered(system, call):
+    system.needs("system_calls")
+    attempt = f"""
+    import ctypes
+    libc, zero = ctypes.CDLL(None, use_errno=True), ctypes.c_long(0)
+    assert {call} == 0, os.strerror(ctypes.get_errno())
+    """
+    if not system.works_unguarded(attempt):
+        pytest.skip("this system refuses the call by itself")
+    assert system.outcome(attempt).error == "AssertionError: Operation not permitted"
+    in_a_child = "import subprocess, sys\nreturn subprocess.call([sys.executable, '-c', {!r}])"
+    assert system.outcome(in_a_child.format("import os\n" + textwrap.dedent(attempt))).got == "1"
+
+
 def running(marker):
     found = []
     for path in Path("/proc").glob("[0-9]*/cmdline"):
