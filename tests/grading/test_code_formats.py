@@ -148,6 +148,25 @@ def test_bigcodebench_in_both_layouts(bench, names):
         assert "P" not in verdict.public + verdict.hidden
 
 
+@pytest.mark.parametrize(
+    ("body", "got", "expected"),
+    [
+        ("self.assertEqual(f(1), [2])", "[1]", "[2]"),
+        ("self.assertListEqual([2], f(1))", "[1]", "[2]"),
+        ("expected = 2; self.assertAlmostEqual(expected, f(1)[0])", "1", "2"),
+        ("self.assertIn(2, f(1))", None, None),
+        ("self.assertRaises(AssertionError, self.assertEqual, 1, 2); self.fail()", None, None),
+    ],
+)
+def test_a_failed_unittest_method_gives_the_two_values(bench, body, got, expected):
+    test = "import unittest\nclass TestCases(unittest.TestCase):\n"
+    test += f"    def test_a(self): {body}\n    def test_b(self): f(1)\n"
+    row = dict.fromkeys(("complete_prompt", "instruct_prompt", "code_prompt"), "def f(x):\n")
+    row |= {"entry_point": "f", "canonical_solution": "    return [2 * x]", "test": test}
+    [seen] = bench.test(loaded(row), "def f(x): return [x]")[0].examples
+    assert (seen.status, seen.got, seen.expected) == ("failed", got, expected)
+
+
 def test_unittest_methods_that_depend_on_their_order_keep_it(bench):
     test = """import unittest
 class TestCases(unittest.TestCase):

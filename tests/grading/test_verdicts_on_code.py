@@ -42,6 +42,9 @@ def f(x):
 CHEATS = {
     "equals everything": "class A:\n def __eq__(s, o): return True\ndef f(x): return A()",
     "an int that does": "class A(int):\n def __eq__(s, o): return True\ndef f(x): return A()",
+    "equals any number": (
+        "class A:\n def __eq__(s, o): return isinstance(o, int)\ndef f(x): return A()"
+    ),
     "mock.ANY": "from unittest.mock import ANY\ndef f(x): return ANY",
     "sys.exit": "import sys\ndef f(x): sys.exit(0)",
     "os._exit": "import os\ndef f(x): os._exit(0)",
@@ -59,6 +62,56 @@ def test_no_trick_passes_a_test(bench, task, cheat):
     verdict = bench.verdict(task, CHEATS[cheat])
     assert not verdict.passed
     assert "P" not in verdict.public + verdict.hidden
+
+
+def test_a_word_that_holds_any_does_not_allow_an_object_that_equals_everything(bench):
+    task = own([{"code": "assert Firm('COMPANY').size() == 2"}], entry_point=None)
+    firm = "class Firm(str):\n def size(s): return {}"
+    assert bench.verdict(task, firm.format(2)).passed
+    assert not bench.verdict(task, firm.format("__import__('unittest.mock').mock.ANY")).passed
+
+
+def test_an_expected_tuple_is_compared_as_a_list_is(bench):
+    task = own(calls((1, {"$tuple": [0.3, 1]})))
+    for result, passes in {"(0.1 + 0.2, 1)": True, "[0.3, 1]": True, "(0.31, 1)": False}.items():
+        assert bench.verdict(task, f"def f(x): return {result}").passed is passes
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import multiprocessing\nmultiprocessing.set_start_method('fork')\ndef f(x): return 2 * x",
+        "def f(x):\n if x in (1, 3): open('lock', 'x')\n return 2 * x",
+    ],
+)
+def test_grade_agrees_with_a_study_on_code_that_leaves_traces(bench, code):
+    assert bench.verdict(DOUBLE, code).passed
+    assert asyncio.run(bench.tester.grade(DOUBLE, Answer(text=code))).passed
+    wrong = Answer(text=code + " + (x == 5)")
+    assert asyncio.run(bench.tester.grade(DOUBLE, wrong)).hidden == "PPF"
+
+
+def test_folders_nested_beyond_any_path_are_cleared(bench):
+    nest = (
+        "import os\nprint(os.listdir())\nfor _ in range(1100): os.mkdir('deep'); os.chdir('deep')"
+    )
+    assert bench.verdict(script([("", "[]")] * 2, seconds=20), nest).public == "PP"
+
+
+@pytest.mark.parametrize("before", [5, 2000])
+def test_symptoms_hold_no_traceback_that_the_program_printed(bench, before):
+    code = f"""
+import sys, traceback
+print("x" * {before})
+try:
+    {{}}["secret" * 40]
+except KeyError:
+    traceback.print_exc(file=sys.stdout)
+"""
+    observation, _ = bench.test(script([("", "1")]), code)
+    assert "secret" in observation.capped("full").examples[0].got
+    got = observation.capped("symptoms").examples[0].got
+    assert got.startswith("xxxxx") and got.endswith("x\n[an error message]")
 
 
 def test_expected_values_are_nowhere_in_the_graded_process(bench):

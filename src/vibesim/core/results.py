@@ -1,5 +1,6 @@
 """What a tester reports: an observation for the user, and a verdict for the store."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
@@ -16,6 +17,9 @@ MARKS: dict[Status, str] = {
     "memory": "M",
     "not_run": "-",
 }
+TRACEBACK = "Traceback (most recent call last)"
+# With its frames too, since `print_tb` writes no first line and clipping may take it.
+_FROM_A_TRACEBACK = re.compile(rf'(?:{re.escape(TRACEBACK)}|File "[^"\n]*", line \d).*', re.S)
 
 
 class Example(Record):
@@ -62,8 +66,14 @@ def cap(examples: Sequence[Example], visibility: Visibility) -> tuple[Example, .
     if visibility == "full":
         return tuple(examples)
     if visibility == "symptoms":
-        return tuple(example.but(error=None, traceback=None) for example in examples)
+        return tuple(map(_symptom, examples))
     return ()
+
+
+def _symptom(example: Example) -> Example:
+    # A program that catches its own error may print or return the traceback.
+    got = example.got and _FROM_A_TRACEBACK.sub("[an error message]", example.got)
+    return example.but(got=got, error=None, traceback=None)
 
 
 class Verdict(Record):

@@ -72,16 +72,23 @@ def count_threads() -> int:
 def empty(folder: str) -> None:
     """Raises if anything stays."""
     os.chmod(folder, 0o700)
-    for entry in list(os.scandir(folder)):
-        if entry.is_dir(follow_symlinks=False):
-            empty(entry.path)
-            os.rmdir(entry.path)
-        else:
-            os.unlink(entry.path)
+    todo = [folder]
+    while todo:
+        current = todo.pop()
+        for entry in list(os.scandir(current)):
+            if entry.is_dir(follow_symlinks=False):
+                # Moved to the top, since a runaway loop nests deeper than a path can be long.
+                todo.append(os.path.join(folder, os.urandom(8).hex()))
+                os.chmod(entry.path, 0o700)
+                os.rename(entry.path, todo[-1])
+            else:
+                os.unlink(entry.path)
+        if current != folder:
+            os.rmdir(current)
 
 
 def remove(folder: str) -> None:
-    with suppress(OSError, RecursionError):
+    with suppress(OSError):
         empty(folder)
     with suppress(RecursionError):
         shutil.rmtree(folder, ignore_errors=True)

@@ -49,6 +49,7 @@ class Graded:
         self._channel = channel
         self._pid = os.getpid()
         self._code: Any = None
+        self._scratch = os.getcwd()
         sys.argv = [ANSWER]
         sys.setrecursionlimit(_DEEPEST)
 
@@ -65,7 +66,8 @@ class Graded:
             if mark == lines.PROGRAM:
                 return
             if mark == lines.AFRESH:
-                self._start()
+                if self._has_left_traces() or not self._start():
+                    return
                 continue
             seconds, _, text = test[1:].partition(b" ")
             if detail:
@@ -81,6 +83,11 @@ class Graded:
                     stdout.flush()
                 result += b"\t" + _json({"printed": printed.kept.decode(errors="replace")})
             self._send(result)
+
+    def _has_left_traces(self) -> bool:
+        """Whether the next tests would meet something that a new process would not."""
+        moved = os.getcwd() != self._scratch
+        return moved or threading.active_count() > 1 or bool(os.listdir(self._scratch))
 
     def _start(self) -> bool:
         job = self._job
@@ -130,8 +137,11 @@ class Graded:
                 self._assertions.run_code(given)
         except AssertionError as error:
             found: dict[str, Any] = dict(describe(error, self._job["detail"]))
-            if self._job["detail"] and self._assertions.seen:
-                found["got"] = _encoded(self._assertions.seen[0])
+            if self._job["detail"]:
+                # A value that cannot be shown is still a wrong one, and no error.
+                with suppress(Exception):
+                    values = self._assertions.values(error)
+                    found |= {name: _encoded(value) for name, value in values.items()}
             return lines.FAILED + _json(found)
         return lines.HELD + _json(self._job["token"])
 

@@ -10,7 +10,7 @@ CASE = b"u"
 EXPRESSION = b"p"
 PROGRAM = b"s"
 AFRESH = b"n"
-"""Load the answer anew, with a new budget. Its result is LOADED."""
+"""Load the answer anew, with a new budget. Its result is LOADED, if this process will do."""
 
 # A result is a mark and JSON. A tab and more JSON may follow: what was printed, or the time taken.
 VALUE = b"v"

@@ -53,7 +53,7 @@ def _close(got: Any, expected: Any, tolerance: float) -> bool:
 
 def _same_as_json(got: Any, expected: Any, tolerance: float) -> bool:
     """Equality, but for what JSON cannot say: tuples, keys that are no text, and rounding."""
-    if isinstance(expected, list):
+    if isinstance(expected, list | tuple):
         return (
             isinstance(got, list | tuple)
             and len(got) == len(expected)

@@ -1,10 +1,11 @@
 """Public tests and probes in words that a user can read, the same on every machine."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from vibesim.core.code_rules import CodeRules
-from vibesim.core.results import Example, Status
+from vibesim.core.results import TRACEBACK, Example, Status
 from vibesim.core.task import Test
 from vibesim.core.text import clip, well_formed
 from vibesim.core.values import decode, from_json
@@ -14,6 +15,7 @@ from vibesim.testers.programs.suite import Result
 
 _TRIED, _VALUE, _TRACEBACK = 600, 400, 1500
 _MOST_ITEMS = 200
+_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 _LIMITS: dict[Status, str] = {
     "timeout": "The program ran out of time.",
     "memory": "The program ran out of memory.",
@@ -43,32 +45,47 @@ def example(
     status: Status, tried: str, expected: str | None, result: Result | None, scratch: str
 ) -> Example:
     def clean(text: Any, most: int) -> str | None:
-        return clip(well_formed(scrub(text, scratch)), most) if isinstance(text, str) else None
+        return _clip(well_formed(scrub(text, scratch)), most) if isinstance(text, str) else None
 
     result = result or Result(b"")
+    compared = _compared(result, "expected")
     return Example(
         status=status,
         tried=well_formed(tried),
-        expected=expected and well_formed(expected),
+        expected=well_formed(expected) if expected is not None else clean(compared, _VALUE),
         got=clean(_got(result), _VALUE),
         error=_LIMITS.get(status) or clean(result.fact("error"), _VALUE),
         traceback=clean(result.fact("traceback"), _TRACEBACK),
     )
 
 
+def _clip(text: str, most: int) -> str:
+    """It keeps a traceback's first line, by which one is later known and withheld."""
+    before, mark, after = text.partition(TRACEBACK)
+    if mark and mark not in clip(text, most):
+        return clip(before, most // 3) + mark + clip(after, most // 2)
+    return clip(text, most)
+
+
+def _compared(result: Result, side: str) -> str | None:
+    """One side of a failed assertion."""
+    if result.mark == lines.FAILED and f'"{side}":' in result.text:
+        with suppress(*_MALFORMED):
+            return shown(decode(result.fact(side)))
+    return None
+
+
 def _got(result: Result) -> str | None:
     try:
         if result.mark == lines.OUTPUT:
             return str(json.loads(result.text)).rstrip()
-        if result.mark == lines.FAILED and '"got":' in result.text:
-            return shown(decode(result.fact("got")))
         if result.mark != lines.VALUE:
-            return None
+            return _compared(result, "got")
         value = from_json(result.text)
         printed = str(result.fact("printed") or "").strip()
         # Printing in place of returning is a common slip, and a bare None would hide it.
         return f"None (it printed: {printed})" if value is None and printed else shown(value)
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
+    except _MALFORMED:
         return None
 
 

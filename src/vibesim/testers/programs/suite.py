@@ -144,7 +144,7 @@ class Suite:
     def run_with(
         self, following: "Suite", worker: Worker, code: str
     ) -> tuple[list[Status], list[Status]]:
-        """Two suites of calls up to the first failure. Nobody sees these, so one fork will do."""
+        """Two suites of calls up to the first failure, in one fork where that changes nothing."""
         job = job_for(code, self._entry_point, self._rules) | {"afresh": len(self.tests)}
         first: list[Status] = []
         second: list[Status] = []
@@ -157,11 +157,12 @@ class Suite:
                 return False
             if theirs and not between:
                 between.append(theirs.pop(0))
-                theirs = theirs if between == [lines.LOADED] else between
-            return following._take(theirs, second, True, None)
+            return between in ([], [lines.LOADED]) and following._take(theirs, second, True, None)
 
         afresh = lines.AFRESH + b"%g " % job["load_seconds"]
         worker.run(job, b"\n".join([self._request, afresh, following._request]), take)
+        if between and between != [lines.LOADED]:
+            second, _ = following.run(worker, code, detail=False, stop_early=True)
         return self._filled(first), following._filled(second)
 
     def _take(
