@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import sys
 from pathlib import Path
 
@@ -20,7 +19,7 @@ class Agent:
     async def initialize(self, protocol_version, **_):
         return acp.InitializeResponse(
             protocol_version=protocol_version,
-            agent_capabilities=schema.AgentCapabilities(load_session=MODE != "forgetful"),
+            agent_capabilities=schema.AgentCapabilities(load_session=True),
             agent_info=schema.Implementation(name="diarist", version="1.2.3"),
         )
 
@@ -48,15 +47,6 @@ class Agent:
         self.file.write_text(json.dumps(self.diary))
 
     async def prompt(self, prompt, **_):
-        if MODE == "crashes":
-            print("out of luck", file=sys.stderr, flush=True)
-            os._exit(3)
-        if MODE == "provider":
-            raise acp.RequestError.internal_error({"details": "out of luck"})
-        if MODE == "silent":
-            return acp.PromptResponse(stop_reason="end_turn")
-        if MODE == "hangs":
-            await asyncio.Event().wait()
         self.note(prompt[0].text)
         if MODE == "edits":
             await self.edit()

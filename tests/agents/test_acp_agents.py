@@ -4,15 +4,38 @@ from pathlib import Path
 
 import pytest
 from studies import column
-from workspaces import agent_study, failures, played
+from workspaces import agent_study, failures, played, script
 
 import vibesim
 
 AGENT = str(Path(__file__).with_name("acp_agent.py"))
 
+# Without the SDK, which takes a second to import in every round. It cannot load a session.
+PLAIN = """
+    def send(**fields):
+        print(json.dumps({"jsonrpc": "2.0", **fields}), flush=True)
+
+    mode = sys.argv[1]
+    for asked in map(json.loads, sys.stdin):
+        result = {"protocolVersion": 1, "sessionId": "s1", "stopReason": "end_turn"}
+        if asked["method"] == "session/prompt":
+            if mode == "crashes":
+                sys.exit("out of luck")
+            if mode == "provider":
+                send(id=asked["id"], error={"code": -32603, "message": "out of luck"})
+            if mode in ("provider", "hangs"):
+                continue
+            if mode == "forgetful":
+                echo = asked["params"]["prompt"][0]
+                update = {"sessionUpdate": "agent_message_chunk", "content": echo}
+                send(method="session/update", params={"sessionId": "s1", "update": update})
+        send(id=asked["id"], result=result)
+"""
+
 
 def run(mode, rounds, seconds=120, **keys):
-    developer = {"acp": [sys.executable, AGENT, mode], "seconds": seconds}
+    program = [sys.executable, AGENT] if mode in ("talks", "edits") else script(PLAIN)
+    developer = {"acp": [*program, mode], "seconds": seconds}
     return vibesim.run(agent_study(developer, rounds, **keys), "run", quiet=True)
 
 
@@ -35,7 +58,7 @@ def test_an_interrupt_is_a_real_cancel_and_the_earlier_answer_stands():
 
 def test_an_agent_that_cannot_load_a_session_is_told_the_earlier_rounds():
     run("forgetful", 2)
-    (heard,) = json.loads(played()[1].reply.text)
+    heard = played()[1].reply.text
     assert "<user>\nturn 1" in heard and "My new message:\n\nturn 2" in heard
 
 

@@ -5,6 +5,7 @@ import pty
 import select
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,10 @@ class Terminal:
             assert select.select([self._end], [], [], 120)[0], self.screen
             self.screen += os.read(self._end, 4096).decode()
         self._seen = found + len(prompt)
+        # readline misses a Ctrl-C that comes between its prompt and its wait for a key.
+        state = Path(f"/proc/{self.process.pid}/stat")
+        while keys == "\x03" and state.exists() and ") S " not in state.read_text():
+            time.sleep(0.01)
         os.write(self._end, keys.encode())
 
 

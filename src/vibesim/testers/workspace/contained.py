@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,9 @@ class Bench:
         self.guards: dict[str, bool] = {}
         self._settings, self._private = settings, private
         self._cores = asyncio.Semaphore(cores())
+        if settings.python is None:
+            # This caches its bytecode, which uv leaves out and a sandbox cannot write.
+            import_module("pytest")
 
     async def run(self, project: Project, suites: Sequence[Suite], files: Files) -> list[Results]:
         """One sandbox, which holds these suites and no others."""
