@@ -107,13 +107,54 @@ def test_edits_outlive_every_later_distilling_while_the_other_files_are_renewed(
     assert "Most messages" in files_of("out/renamed")["style.md"]
 
 
-def test_sessions_that_a_kept_file_may_quote_are_not_scored(caplog):
+@pytest.mark.parametrize("name", ["examples/question.yaml", "notes.md"])
+def test_sessions_that_a_kept_file_may_quote_are_not_scored(caplog, name):
     distill(write(turns_of("asker", sessions=9)), "out")
-    with Path("out/asker/examples/question.yaml").open("a") as file:
+    with Path("out/asker", name).open("a") as file:
         file.write("# checked\n")
     distill(write(turns_of("asker", sessions=7)), "out")
     assert score("out").sessions == 1
     assert "2 held-out sessions not scored" in caplog.text
+
+
+def test_files_of_unknown_origin_are_not_taken_for_edits():
+    distill(write(turns_of("asker", sessions=9)), "out")
+    Path("out/asker/person.json").unlink()
+    # As after a crash just before that file was written.
+    assert not distill("turns.jsonl", "out").folders[0].edited
+    Path("out/asker/person.json").unlink()
+    before = files_of("out/asker")
+    with pytest.raises(InputError, match="may quote held-out ones"):
+        distill(write(turns_of("asker", sessions=7)), "out")
+    assert files_of("out/asker") == before
+
+
+@pytest.mark.parametrize(
+    ("lost", "warning"),
+    [("asker/person.json", "asker: left out"), (".held-out/asker.jsonl.gz", "asker: no held-out")],
+)
+def test_a_person_who_cannot_be_scored_is_named(caplog, lost, warning):
+    distill(write(everyone()), "out")
+    Path("out", lost).unlink()
+    found = score("out")
+    assert found.people == 2 and warning in caplog.text
+    # Two people give so wide an interval that it reaches the most skill that there can be.
+    assert found.moves.own.intervals["skill"].high == 1
+
+
+def test_the_score_says_what_its_labels_and_its_baseline_rest_on():
+    distill(write(everyone()), "given")
+    assert not any("labeller" in warning for warning in score("given").warnings)
+    guessed = (t | {"labeller": "built-in"} if t["index"] == 1 else t for t in turns_of("asker"))
+    distill(write(guessed), "guessed")
+    warnings = " ".join(score("guessed").warnings)
+    assert "gave 3 of 12 held-out prompts" in warnings and "With one person" in warnings
+
+
+def test_one_person_has_no_wrong_folder(server):
+    distill(write(turns_of("asker")), "out")
+    with pytest.raises(InputError, match="only one person"):
+        score("out", model=server.seat(), conditions="wrong")
 
 
 def test_any_id_gets_its_own_folder_inside_the_directory(tmp_path):

@@ -80,7 +80,10 @@ def _prepare(
     if agent and "folder_access" not in settings.simulators:
         raise InputError("--agent: it plays only folder_access. Add that to --simulator.")
     limits = settings.model_dump(include={"people", "turns", "wrong", "seed"})
-    return settings, load_cast(folder, **limits)
+    cast = load_cast(folder, **limits)
+    if settings.conditions == ("wrong",) and len(cast.everyone) == 1:
+        raise InputError(f"--condition wrong: {folder} holds only one person. Use own and none.")
+    return settings, cast
 
 
 def _settings(

@@ -1,5 +1,6 @@
 """The held-out turns to predict, and whose folder each condition uses for them."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,8 @@ from vibesim.people.person import Person, nobody, read_people
 from vibesim.people.simulators.interface import Line, Scene
 from vibesim.people.situation import Situation, situations, steps_at_risk
 from vibesim.people.turn import Turn
+
+log = logging.getLogger(__name__)
 
 STOPPED = "[stopped the agent]"
 _TOOLS_SHOWN = 5
@@ -89,6 +92,7 @@ def load_cast(path: Path, *, people: int | None, turns: int | None, wrong: int, 
         raise InputError(
             f"{path}: nobody here has held-out sessions. Run `vibesim users distill` again."
         )
+    _warn_of_unscored(directory, everyone, [person for person, _ in held])
     held.sort(key=lambda pair: -sum(pair[0].card.counts.values()))
     held = sorted(held[:people], key=lambda pair: pair[0].id)
     subjects = []
@@ -98,6 +102,15 @@ def load_cast(path: Path, *, people: int | None, turns: int | None, wrong: int, 
         others = _wrong_people(person, sessions, everyone, seed)[:wrong]
         subjects.append(Subject(person, sessions, [c for c in cases if c.key in chosen], others))
     return Cast(everyone, subjects, "sessions" if len(held) == 1 else "people")
+
+
+def _warn_of_unscored(
+    directory: Directory, everyone: Sequence[Person], scored: Sequence[Person]
+) -> None:
+    ids = {person.id for person in scored}
+    for person in everyone:
+        if person.id not in ids:
+            log.warning("%s: no held-out sessions, so it is only a wrong folder.", person.folder)
 
 
 def _cases(person: Person, sessions: Sequence[Sequence[Turn]], by_session: bool) -> Iterator[Case]:

@@ -52,13 +52,16 @@ class Statistic:
         return found.but(low=max(value - margin, lowest), high=min(value + margin, highest))
 
     def against(
-        self, other: "Statistic", compare: Callable[[float, float], float] = lambda a, b: a - b
+        self,
+        other: "Statistic",
+        compare: Callable[[float, float], float] = lambda a, b: a - b,
+        bounds: Bounds = ANY,
     ) -> "Statistic":
         """This minus another, on the turns that both have."""
         rows = {k: (*row, *other.rows[k]) for k, row in self.rows.items() if k in other.rows}
         width = len(next(iter(self.rows.values()), ()))
         return Statistic(
-            rows, lambda t: compare(self.of_totals(t[:width]), other.of_totals(t[width:]))
+            rows, lambda t: compare(self.of_totals(t[:width]), other.of_totals(t[width:])), bounds
         )
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from vibesim.fidelity.cases import Case, Cast
-from vibesim.fidelity.estimates import POSITIVE, Key, Statistic, differences, mean
+from vibesim.fidelity.estimates import POSITIVE, Bounds, Key, Statistic, differences, mean
 from vibesim.fidelity.results import (
     CONDITIONS,
     Bin,
@@ -20,6 +20,7 @@ from vibesim.people.moves import Move
 # An edited rate can be 0, and one such turn must not make the mean infinite.
 LEAST_CHANCE = 1e-4
 BINS = 10
+SKILL: Bounds = (-math.inf, 1)
 
 
 class _Losses:
@@ -58,7 +59,7 @@ class _Losses:
     def forecast(self, predictor: str) -> Forecast:
         found = self.statistics(predictor)
         baseline = self.statistics("population")["log_loss"]
-        found["skill"] = found["log_loss"].against(baseline, lambda own, base: 1 - own / base)
+        found["skill"] = found["log_loss"].against(baseline, lambda a, b: 1 - a / b, SKILL)
         intervals = {name: statistic.estimate() for name, statistic in found.items()}
         return Forecast(intervals=intervals, **{n: e.value for n, e in intervals.items()})
 

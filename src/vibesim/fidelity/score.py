@@ -10,6 +10,7 @@ from vibesim.fidelity.cases import Cast
 from vibesim.fidelity.move_scores import score_interrupts, score_moves
 from vibesim.fidelity.results import Fidelity, Simulation
 from vibesim.fidelity.settings import ScoreSettings
+from vibesim.people.labeller import BUILT_IN, BuiltInLabeller
 from vibesim.people.simulators.interface import RolePlayer
 
 FEW_PROMPTS = 100
@@ -24,7 +25,9 @@ def score(cast: Cast, simulation: Simulation | None = None) -> Fidelity:
         interrupts=score_interrupts(cast),
         simulation=simulation,
     )
-    return found.but(warnings=list(_warnings(found)))
+    # The page folds all but the first few away. Moves never made are among its findings too.
+    collapses = _collapses(simulation) if simulation else ()
+    return found.but(warnings=[*_warnings(found), *_caveats(cast), *collapses])
 
 
 async def simulate(
@@ -38,7 +41,6 @@ async def simulate(
     from vibesim.jobs.resources import SeatResources
     from vibesim.jobs.runner import Runner
     from vibesim.models.embed import embed
-    from vibesim.people.labeller import BuiltInLabeller
     from vibesim.store.writer import Writer
 
     assert settings.model is not None
@@ -81,6 +83,22 @@ async def simulate(
     )
 
 
+def _caveats(cast: Cast) -> Iterator[str]:
+    """What the move model's figures rest on."""
+    prompts = [case.turn for subject in cast.subjects for case in subject.cases if case.spoken]
+    if guessed := sum(turn.labeller == BUILT_IN for turn in prompts):
+        yield (
+            f"The built-in labeller gave {guessed:,} of {count(len(prompts), 'held-out prompt')} "
+            "their moves, and it is often wrong. For better ones, run `vibesim users turns`, then "
+            "`vibesim users label --model MODEL`, and distil what that writes."
+        )
+    if len(cast.everyone) == 1:
+        yield (
+            "With one person, the population's rates are those that ship with vibesim. They come "
+            "from other people and another labeller, so they are easier to beat."
+        )
+
+
 def _warnings(found: Fidelity) -> Iterator[str]:
     if found.moves.prompts < FEW_PROMPTS:
         yield f"Only {count(found.moves.prompts, 'held-out prompt')}: every figure is rough."
@@ -89,15 +107,11 @@ def _warnings(found: Fidelity) -> Iterator[str]:
     if not found.complete:
         faults = ", ".join(count(n, f"{kind} fault") for kind, n in sorted(run.failures.items()))
         why = "; ".join(filter(None, [run.stopped, faults]))
+        again = "Raise or drop the budget" if run.stopped else "Run the same command again"
         yield (
             f"{run.finished:,} of {count(run.planned, 'prediction')} are finished ({why}). "
-            "The rest are not scored. Run the same command again to go on."
+            f"The rest are not scored. {again} to go on."
         )
-    for simulator in run.simulators:
-        condition, outcome = next(iter(simulator.conditions.items()))
-        if outcome.never_made:
-            moves = ", ".join(outcome.never_made)
-            yield f"{simulator.name} ({condition} folder) never made these moves: {moves}."
     outcomes = [outcome for s in run.simulators for outcome in s.conditions.values()]
     if run.labeller == "built-in" and any(outcome.drawing for outcome in outcomes):
         yield (
@@ -111,3 +125,11 @@ def _warnings(found: Fidelity) -> Iterator[str]:
         yield f"The judge is {run.judge}. A small model is no judge of content or realism."
     elif run.judge == run.model:
         yield "The judge is the model that wrote the messages, and may favour them. Try --judge."
+
+
+def _collapses(run: Simulation) -> Iterator[str]:
+    for simulator in run.simulators:
+        condition, outcome = next(iter(simulator.conditions.items()))
+        if outcome.never_made:
+            moves = ", ".join(outcome.never_made)
+            yield f"{simulator.name} ({condition} folder) never made these moves: {moves}."

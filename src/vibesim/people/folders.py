@@ -12,7 +12,16 @@ from pathlib import Path
 from vibesim.core.errors import InputError
 from vibesim.core.seeds import digest
 from vibesim.core.text import count, well_formed
-from vibesim.people.person import CARD, Card, Person, Prose, person_folders, read_card
+from vibesim.people.person import (
+    CARD,
+    REMAKE,
+    Card,
+    Person,
+    Prose,
+    person_folders,
+    read_card,
+    readable,
+)
 from vibesim.people.portrait import Sessions, portray
 from vibesim.people.situation import situations
 from vibesim.people.turn import Turn, by_person
@@ -72,7 +81,14 @@ class Directory:
                 and _digest((folder / name).read_bytes())
                 not in (before.written.get(name), _digest(data))
             ]
-            learned = {*map(session_name, train), *(before.learned_from if kept else ())}
+            # Edited and added files may quote any session that the folder has ever drawn on.
+            theirs = {*kept, *(set(readable(folder)) - set(files))}
+            if theirs and not (folder / CARD).is_file():
+                raise InputError(
+                    f"{folder}: it has no {CARD} to say which sessions its files quote, so they "
+                    f"may quote held-out ones. {REMAKE}"
+                )
+            learned = {*map(session_name, train), *(before.learned_from if theirs else ())}
             made = Counter(t.move for session in train for _, t in situations(session) if t.move)
             card = Card(
                 id=person,
@@ -109,7 +125,7 @@ class Directory:
         unseen = [session for session in sessions if session_name(session) not in learned]
         if len(unseen) < len(sessions):
             log.warning(
-                "%s: %s not scored, since an edited file may draw on them. "
+                "%s: %s not scored, since an edited or added file may draw on them. "
                 "Distil into a new folder to score them.",
                 self.folder(person.id),
                 count(len(sessions) - len(unseen), "held-out session"),

@@ -1,6 +1,7 @@
 """A distilled person, read from their folder as it is now, edits included."""
 
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,12 +20,17 @@ from vibesim.people.habits import Act, Habits
 from vibesim.people.move_model import MoveModel
 from vibesim.people.moves import Move
 
+log = logging.getLogger(__name__)
+
 FORMAT = 1
 CARD = "person.json"
 HABITS = "moves.yaml"
 STYLE = "style.md"
 READABLE = (".md", ".yaml", ".txt")
 MOST_CHARACTERS = 1_000_000
+REMAKE = (
+    "Restore that file, or move the person's folder away and run `vibesim users distill` again."
+)
 
 
 class Prose(Record):
@@ -94,6 +100,9 @@ def read_people(directory: Path) -> list[Person]:
         raise InputError(
             f"{directory}: {problem}. Make one with: vibesim users distill SOURCE -o {directory}"
         )
+    for habits in sorted(directory.glob(f"*/{HABITS}")):
+        if not habits.with_name(CARD).is_file():
+            log.warning("%s: left out, since it has no %s. %s", habits.parent, CARD, REMAKE)
     return sorted(people.values(), key=lambda person: person.id)
 
 
@@ -107,7 +116,7 @@ def read_person(folder: Path) -> Person:
     card = read_card(folder)
     document = read_yaml(folder / HABITS)
     habits = document.validate(Habits, document.data)
-    files = _readable(folder)
+    files = {name: read_text(folder / name, MOST_CHARACTERS) for name in readable(folder)}
     examples = {
         act: _read_examples(folder / name) for act in ACTS if (name := examples_file(act)) in files
     }
@@ -120,9 +129,7 @@ def read_card(folder: Path) -> Card:
         data: dict[str, Any] = json.loads(read_text(path))
         version = int(data["format"])
     except (ValueError, TypeError, KeyError) as error:
-        raise InputError(
-            f"{path}: damaged. Delete it, then run `vibesim users distill` again."
-        ) from error
+        raise InputError(f"{path}: damaged. {REMAKE}") from error
     if version > FORMAT:
         raise InputError(
             f"{path}: this folder has format {version}, and this vibesim reads up to {FORMAT}. "
@@ -140,14 +147,14 @@ def _read_examples(path: Path) -> list[Example]:
     return document.validate(RootModel[list[Example]], document.data or []).root
 
 
-def _readable(folder: Path) -> dict[str, str]:
+def readable(folder: Path) -> list[str]:
     """Files that someone added count too, but no hidden file and no link that leads outside."""
     root = folder.resolve()
-    found = {}
+    found = []
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         hidden = any(part.startswith(".") for part in name.parts)
         inside = path.resolve().is_relative_to(root)
         if path.suffix in READABLE and path.is_file() and inside and not hidden:
-            found[name.as_posix()] = read_text(path, MOST_CHARACTERS)
+            found.append(name.as_posix())
     return found
