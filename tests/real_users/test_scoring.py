@@ -11,6 +11,7 @@ from studies import sent, text_of
 from vibesim.api.distill import distill
 from vibesim.api.score import rehearse, score
 from vibesim.core.errors import InputError
+from vibesim.fidelity.likeness import Likeness
 from vibesim.people.simulators import NAMES
 from vibesim.reports.fidelity_text import print_fidelity
 from vibesim.store.store import Store
@@ -73,7 +74,9 @@ def test_a_yes_man_is_exposed_where_drawing_the_move_is_not(options, capsys):
     assert gap.low < gap.value < gap.high and gap.value > 0 and gap.n == 3
     assert set(conditioned.differences["own_minus_none"]) == set(drawing.measures)
     print_fidelity(found)
-    assert "move_conditioned" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "move_conditioned" in printed and "* Its 95% interval leaves out 0" in printed
+    assert re.search(rf"Commonest move +{real.always_commonest:.0%}", printed)
 
 
 def test_a_simulator_that_says_the_real_words_scores_perfectly(server):
@@ -89,6 +92,33 @@ def test_a_simulator_that_says_the_real_words_scores_perfectly(server):
     found = score("out", model=server.seat("other"), judge="none", simulators="inline")
     measures = found.simulation.simulators[0].conditions["own"].measures
     assert (measures["detected"].value, measures["copying"].value) == (1, 0)
+
+
+def test_an_interrupt_counts_as_an_interrupt_and_in_no_other_measure(server):
+    distill(write(turns_of("a", {"approve_proceed": 1})), "out")
+    replies = iter(["[interrupt]", "yes, commit and push", "yes, commit and push"] * 4)
+
+    def script(body):
+        if body["model"] == "judge":
+            return {"score": 0 if "<message>\n[interrupt]" in text_of(body) else 80}
+        return next(replies)
+
+    server.script = script
+    seats = {"model": server.seat("user"), "judge": server.seat("judge"), "concurrency": 1}
+    found = score("out", **seats, simulators="inline", conditions="own", samples=3, turns=4)
+    measures = found.simulation.simulators[0].conditions["own"].measures
+    expected = {"interrupts": 1 / 3, "act_match": 1, "fair_brier": 0, "content": 80, "realism": 80}
+    assert {name: measures[name].value for name in expected} == pytest.approx(expected)
+    assert not any("<message>\n[interrupt]" in text_of(body) for body in sent(server, "judge"))
+
+
+def test_no_classifier_learns_from_more_messages_than_that_of_the_own_folder(options, monkeypatch):
+    sizes, detected = [], Likeness.detected
+    monkeypatch.setattr(
+        Likeness, "detected", lambda self, own: sizes.append(len(own)) or detected(self, own)
+    )
+    score("out", **options | {"wrong": 2, "samples": 1, "simulators": "inline"})
+    assert len(sizes) == 4 and len(set(sizes)) == 1
 
 
 def test_each_condition_swaps_the_rates_and_the_examples(server, options):
@@ -170,7 +200,9 @@ def test_only_new_or_changed_work_is_paid_for(server, options):
 def test_a_budget_stops_the_run_and_cost_is_counted(server, options):
     server.script = lambda body: Response("yes", usage=(1000, 0))
     options |= {"model": server.seat(price={"input": 1000, "output": 0}), "simulators": "inline"}
-    run = score("out", **options, budget={"usd": 5.5}).simulation
+    found = score("out", **options, budget={"usd": 5.5})
+    run = found.simulation
+    assert "Raise or drop the budget" in " ".join(found.warnings)
     assert run.stopped and run.finished == len(server.requests) == 5
     assert run.spending[0].cost == pytest.approx(5)
     with Store.open(Path("out/.score")) as store:

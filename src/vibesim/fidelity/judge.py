@@ -55,7 +55,11 @@ class Judge:
                 raise Fault("simulator", "the prompt is too long for the judge. Lower the context.")
             if (score := _score_in(call.text)) is not None:
                 return Judgement(score=score)
-        raise Fault("simulator", f"the judge gave no score from 0 to 100 in {TRIES} tries.")
+        raise Fault(
+            "simulator",
+            f"the judge gave no score from 0 to 100 in {TRIES} tries. If that goes on, name "
+            "another with --judge, or use --judge none.",
+        )
 
     def _seen(self, case: Case) -> str:
         return conversation(case.scene.lines, self._context)

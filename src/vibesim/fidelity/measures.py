@@ -144,16 +144,18 @@ def _said(p: Prediction) -> Said:
 
 def _measures(predictions: Sequence[Prediction], likeness: Likeness) -> dict[str, Statistic]:
     finished = _Turns.of(p for p in predictions if p.unit.case.spoken)
+    # An interrupt is scored apart. Were it a miss here too, a simulator that gives words beside
+    # its interrupt would gain on one that gives the interrupt alone.
     with_words = [p for p in predictions if p.unit.case.spoken and p.written.text]
     worded = _Turns.of(with_words)
-    detected = dict(zip(map(id, with_words), likeness.detected(with_words) or (), strict=False))
+    detected = _detected(with_words, likeness)
     at_risk = _Turns.of(p for p in predictions if p.unit.case.steps)
     return {
-        "content": finished.mean(lambda p: p.scores.get("content"), SCORE),
-        "realism": finished.mean(lambda p: p.scores.get("realism"), SCORE),
-        "act_match": finished.mean(lambda p: p.move == p.real, SHARE),
-        "group_match": finished.mean(lambda p: GROUP[p.move] == GROUP[p.real], SHARE),
-        "fair_brier": mean({key: _briers(own) for key, own in finished.by_key.items()}, (0, 2)),
+        "content": worded.mean(lambda p: p.scores.get("content"), SCORE),
+        "realism": worded.mean(lambda p: p.scores.get("realism"), SCORE),
+        "act_match": worded.mean(lambda p: p.move == p.real, SHARE),
+        "group_match": worded.mean(lambda p: GROUP[p.move] == GROUP[p.real], SHARE),
+        "fair_brier": mean({key: _briers(own) for key, own in worded.by_key.items()}, (0, 2)),
         "mix_distance": finished.distance(lambda p: p.move),
         "group_distance": finished.distance(lambda p: p.move, _four_ways),
         "interrupts": at_risk.mean(lambda p: p.written.interrupts, SHARE),
@@ -162,6 +164,19 @@ def _measures(predictions: Sequence[Prediction], likeness: Likeness) -> dict[str
         "length_gap": worded.mean(_length_gap, POSITIVE),
         "copying": worded.mean(lambda p: _copies(p, p.written.text), SHARE),
         "detected": worded.mean(lambda p: detected.get(id(p)), SHARE),
+    }
+
+
+def _detected(predictions: Sequence[Prediction], likeness: Likeness) -> dict[int, float]:
+    """A classifier for each wrong folder: one for all would learn from more than own's does."""
+    groups: dict[int, list[Prediction]] = defaultdict(list)
+    for p in predictions:
+        ids = [folder.id for folder in p.unit.subject.folders(p.unit.condition)]
+        groups[ids.index(p.unit.folder.id)].append(p)
+    return {
+        id(p): picked
+        for own in groups.values()
+        for p, picked in zip(own, likeness.detected(own) or (), strict=False)
     }
 
 

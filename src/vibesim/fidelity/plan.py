@@ -15,7 +15,6 @@ from vibesim.people.chat_labeller import ChatLabeller
 from vibesim.people.labeller import Labeller
 from vibesim.people.person import Person
 from vibesim.people.simulators.interface import Kit, RolePlayer, Simulator, Written
-from vibesim.people.simulators.voice import INTERRUPT
 
 # More than any step asks for, so that a retry's seeds are all new.
 _CALLS_PER_TRY = 1000
@@ -88,12 +87,12 @@ class Seats:
         """What the judge is asked about a prediction."""
         if not (self.judge and unit.case.spoken):
             return {}
-        text = written.text or INTERRUPT
-        return {
-            "content": self.judge.content(unit.case, text),
-            "realism": self.judge.realism(unit.subject, unit.case, text),
-            "real_realism": self.judge.realism(unit.subject, unit.case, unit.case.turn.text),
-        }
+        # The real message first: if the judge cannot score it, no more is spent on this turn.
+        asked = {"real_realism": self.judge.realism(unit.subject, unit.case, unit.case.turn.text)}
+        if written.text:
+            asked["content"] = self.judge.content(unit.case, written.text)
+            asked["realism"] = self.judge.realism(unit.subject, unit.case, written.text)
+        return asked
 
     def _units(
         self, subject: Subject, scenes: list[str], name: str, condition: Condition

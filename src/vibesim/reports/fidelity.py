@@ -1,6 +1,7 @@
 """A fidelity score as a page."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from vibesim.core.text import clip, count
 from vibesim.fidelity.results import Fidelity, Mix, Said, Simulation
@@ -18,9 +19,9 @@ def fidelity_page(found: Fidelity, name: str) -> Page:
     run = found.simulation
     facts = [
         (f"{found.people:,}", "person" if found.people == 1 else "people"),
-        (f"{found.sessions:,}", "held-out sessions"),
-        (f"{found.moves.prompts:,}", "prompts"),
-        (f"{found.interrupts.observed:,}", "interrupts"),
+        (f"{found.sessions:,}", "held-out session" + "s" * (found.sessions != 1)),
+        (f"{found.moves.prompts:,}", "prompt" + "s" * (found.moves.prompts != 1)),
+        (f"{found.interrupts.observed:,}", "interrupt" + "s" * (found.interrupts.observed != 1)),
     ]
     sections = [_moves(found), _interrupts(found)]
     subtitle = (
@@ -88,8 +89,8 @@ def _moves(found: Fidelity) -> Section:
             calibration,
             Axis("Chance that the model gave a move", "percent"),
             Axis("How often it was made", "percent"),
-            note=f"The mean gap is {percent(moves.calibration_error)}. The last bins hold few.",
-            unit="chances",
+            note=f"The mean gap is {number(moves.calibration_error, 3)}.",
+            unit="chances behind a point",
             dashed=["Perfect"],
             half=True,
         ),
@@ -108,7 +109,10 @@ def _moves(found: Fidelity) -> Section:
 
 def _interrupts(found: Fidelity) -> Section:
     stops = found.interrupts
-    note = "Losses are for one agent turn, summed over its steps."
+    note = (
+        "Losses are for one agent turn, summed over its steps. The population's rate is one chance "
+        "for every step, from the developers that vibesim's coefficients were fitted on."
+    )
     return Section(
         "interrupts",
         "Interrupts",
@@ -121,22 +125,30 @@ def _interrupts(found: Fidelity) -> Section:
 
 def _simulators(run: Simulation) -> Section:
     blocks = [
-        tables.simulator_table("Simulator by condition", run, tables.HEADLINE),
-        tables.simulator_table("Wording", run, tables.FURTHER),
-        tables.attempts_table(run),
+        _named_once(tables.simulator_table("Simulator by condition", run, tables.HEADLINE)),
+        _named_once(tables.simulator_table("Wording and groups of moves", run, tables.FURTHER)),
+        _named_once(tables.attempts_table(run)),
     ]
     lead = (
-        "Each held-out prompt is predicted with the person's own folder, with other people's, and "
-        "with none. A difference is coloured where its interval leaves out 0; with so many, about "
-        "one in twenty will by chance."
+        "Own is the person's folder, wrong is other people's, and none is no folder. A difference "
+        "is coloured where its interval leaves out 0, as about one in twenty does by chance."
     )
     return Section("simulators", "Simulators", "Does the right folder help?", blocks, lead)
+
+
+def _named_once(table: Table) -> Table:
+    """A simulator is named on its first row alone, so that its rows read as a group."""
+    rows = [
+        ["" if at and row[0] == table.rows[at - 1][0] else row[0], *row[1:]]
+        for at, row in enumerate(table.rows)
+    ]
+    return replace(table, rows=rows)
 
 
 def _mix(run: Simulation) -> Section:
     mixes: dict[str, Mix] = {REAL: run.real.mix}
     interrupts = {REAL: run.real.measures["interrupts"]}
-    notices = []
+    missing: dict[tuple[str, str], list[str]] = {}
     rows: list[list[str | Cell]] = []
     for simulator in run.simulators:
         for condition, outcome in simulator.conditions.items():
@@ -145,12 +157,16 @@ def _mix(run: Simulation) -> Section:
             if outcome.drawing and condition == "own":
                 mixes[f"{label}, first try"] = outcome.drawing.first_mix
             if outcome.never_made:
-                notices.append(Notice(f"{label}: never made {', '.join(outcome.never_made)}."))
+                never = ", ".join(outcome.never_made)
+                missing.setdefault((simulator.name, never), []).append(condition)
             apart = tables.cell(outcome.measures["mix_distance"], number)
             rows.append([label, apart, number(outcome.noise_floor), *_groups(outcome.mix)])
     mixes[f"{REAL}, by the folders' labels"] = run.real.folder_mix
     blocks: list[Block] = [
-        *notices,
+        *(
+            Notice(f"{name} ({', '.join(conditions)}) never made {never}.")
+            for (name, never), conditions in missing.items()
+        ),
         Figure(
             "move-mix",
             "The mix of spoken moves",
@@ -158,7 +174,8 @@ def _mix(run: Simulation) -> Section:
             [Point(at, mix.get(move), series=move) for at, mix in mixes.items() for move in SPOKEN],
             Axis("Who"),
             Axis("Share of messages", "percent", (0, 1)),
-            note="On finished agent turns. One labeller labels every row but the last.",
+            note="On finished agent turns. One labeller labels every row but the last, which has "
+            "the labels that the folders' rates were counted with.",
             series="Move",
         ),
         Figure(

@@ -40,7 +40,7 @@ MEASURES = {
     "act_match": Measure("Act match", "Made the real move. A collapse raises it.", None, 1),
     "fair_brier": Measure("Fair Brier", "Error of the sampled moves. Lower is better.", 3, -1),
     "mix_distance": Measure("Mix distance", "Total variation from the real mix of moves.", 3, -1),
-    "interrupts": Measure("Interrupts", "The share of agent turns that were cut short.", None, 0),
+    "interrupts": Measure("Interrupts", "Turns cut short. No other column counts them.", None, 0),
     "similarity": Measure("Similarity", "Cosine with the real message, by embedding.", 3, 1),
     "words": Measure("Words", "The mean length of a message.", 1, 0),
     "length_gap": Measure("Length gap", "Doublings between its length and the real one's.", 2, -1),
@@ -51,6 +51,7 @@ MEASURES = {
 }  # fmt: skip
 HEADLINE = ("content", "realism", "act_match", "fair_brier", "mix_distance", "interrupts")
 FURTHER = tuple(name for name in MEASURES if name not in HEADLINE)
+ONE = {"people": "person", "sessions": "session"}
 PREDICTORS = {
     "population": "The population's rates",
     "own_rates": "The person's own rates",
@@ -93,6 +94,10 @@ def simulator_table(title: str, run: Simulation, names: tuple[str, ...]) -> Tabl
     measures = {name: MEASURES[name] for name in names if run.judge or name not in HEADLINE[:2]}
     real = [cell(run.real.measures.get(name), m.show) for name, m in measures.items()]
     rows: list[list[str | Cell]] = [["Real messages", "", *real]]
+    if "act_match" in measures:
+        chance = {"Commonest move": run.real.always_commonest}
+        for line, share in (chance | {"Perfect sampler": run.real.perfect_sampler}).items():
+            rows.append(["Chance", line, *(percent(share) * (n == "act_match") for n in measures)])
     for simulator in run.simulators:
         for condition, outcome in simulator.conditions.items():
             cells = [cell(outcome.measures[name], m.show) for name, m in measures.items()]
@@ -103,11 +108,8 @@ def simulator_table(title: str, run: Simulation, names: tuple[str, ...]) -> Tabl
             rows.append([simulator.name, words_of(difference), *cells])
     note = " ".join(f"{measure.name}: {measure.meaning}" for measure in measures.values())
     if "act_match" in measures:
-        note += (
-            f" By chance, always making the commonest move matches "
-            f"{percent(run.real.always_commonest)}, and a perfect sampler of the real mix "
-            f"{percent(run.real.perfect_sampler)}."
-        )
+        note += " Chance: Always making the commonest move, or drawing from the real mix."
+    note += " Differences between shares are in points."
     columns = ["Simulator", "Folder", *(measure.name for measure in measures.values())]
     return Table(title, columns, rows, note, text_columns=2)
 
@@ -129,8 +131,12 @@ def attempts_table(run: Simulation) -> Table:
         if (drawing := outcome.drawing)
     ]
     columns = ["Simulator", "Folder", "First hit", "Final hit", "Tries"]
-    columns += ["Drawn mix", "First mix", "Final mix", "Noise floor"]
-    note = "A hit makes the drawn move. The mixes are distances from the real mix."
+    columns += ["Drawn mix", "First mix", "Final mix", "Floor"]
+    note = (
+        "A hit makes the drawn move. Each mix is given as its total variation from the real mix: "
+        "of the moves drawn, of first attempts, and of the messages kept. Noise alone gives "
+        "the floor."
+    )
     return Table("First attempts and final ones", columns, rows, note, text_columns=2)
 
 
@@ -148,10 +154,12 @@ def findings(found: Fidelity) -> Iterator[Finding]:
     rival = "wrong" if found.moves.wrong else "none"
     if gap := found.moves.differences.get(f"own_minus_{rival}", {}).get("log_loss"):
         tone = _tone(gap, -1)
-        how = {"good": "better", "bad": "worse"}.get(tone, "not clearly better")
+        how = {"good": "predicts moves better", "bad": "predicts moves worse"}.get(
+            tone, "does not clearly predict moves better"
+        )
         other = "a wrong one" if rival == "wrong" else "no folder"
         yield Finding(
-            f"The right folder predicts moves {how} than {other}.",
+            f"The right folder {how} than {other}.",
             f"Log loss, own minus {rival}: {_evidence(gap, _gap, found)}",
             tone,
             "moves",
@@ -179,7 +187,7 @@ def words_of(name: str) -> str:
 def _evidence(estimate: Estimate, show: Show, found: Fidelity) -> str:
     shown = cell(estimate, show)
     interval = f"95% interval {shown.detail}" if shown.detail else "no interval"
-    units = f"{estimate.n:,} {found.unit}" if estimate.n != 1 else f"one of the {found.unit}"
+    units = f"{estimate.n:,} {found.unit}" if estimate.n != 1 else f"1 {ONE[found.unit]}"
     return f"{shown.text} ({interval}; {count(estimate.turns, 'prompt')} from {units})."
 
 

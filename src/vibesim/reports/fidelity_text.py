@@ -11,6 +11,8 @@ from vibesim.reports import fidelity_tables as tables
 from vibesim.reports.numbers import dollars, number
 from vibesim.reports.page import Cell, Table
 
+CLEAR = "*"
+
 
 def print_fidelity(found: Fidelity) -> None:
     console = Console(highlight=False)
@@ -45,7 +47,7 @@ def _print(console: Console, table: Table) -> None:
         grid.add_column(column, justify="right" if at else "left", overflow="fold")
     heading = None
     for row in table.rows:
-        texts = [printable(cell.text if isinstance(cell, Cell) else cell) for cell in row]
+        texts = [printable(_marked(cell)) for cell in row]
         if grouped and not texts[1]:
             del texts[1]
         elif grouped:
@@ -53,4 +55,10 @@ def _print(console: Console, table: Table) -> None:
                 grid.add_row(Text(heading := texts[0], "bold"))
             texts = [f"  {texts[1]}", *texts[2:]]
         grid.add_row(*map(Text, texts))
-    console.print("", grid, Text(table.note, "dim"), sep="\n")
+    marks = any(_marked(cell).endswith(CLEAR) for row in table.rows for cell in row)
+    key = f"{CLEAR} Its 95% interval leaves out 0. The report has every interval. " * marks
+    console.print("", grid, Text(key + table.note, "dim"), sep="\n")
+
+
+def _marked(cell: str | Cell) -> str:
+    return cell if isinstance(cell, str) else cell.text + CLEAR * (cell.tone != "plain")
