@@ -56,10 +56,13 @@ def test_a_projects_reference_passes_and_its_starting_files_do_not(name):
         # A task whose reference fails any test comes back as Excluded.
         task = await tester.prepare(task, Ledger("tester", 0))
         assert isinstance(task, Task), task
-        return (await tester.test(task, answer(task.files)))[1]
+        suites = task.grading["suites"]
+        assert sum(len(suite["tests"]) for suite in suites if not suite["public"]) >= 8
+        first = task.grading | {"suites": [suite for suite in suites if suite["stage"] == 0]}
+        return (await tester.test(task.but(grading=first, later=()), answer(task.files)))[1]
 
     start = asyncio.run(check(*load("projects", ids=(name,))))
-    assert len(start.hidden) >= 8 and not start.passed and not start.public_passed
+    assert not start.passed and not start.public_passed
 
 
 PASS_EVERYTHING = """

@@ -55,8 +55,8 @@ class WorkspaceTester:
         if empty := next((suite for suite in suites if not suite.tests), None):
             return Excluded(id=task.id, reason=f"every test in {empty.path} is skipped")
         project = project.but(suites=suites)
-        untouched = await self._run(project, from_texts(task.files))
-        if all(test.passed for test in untouched if test.suite.stage == 0):
+        first = project.but(suites=tuple(suite for suite in suites if suite.stage == 0))
+        if all(test.passed for test in await self._run(first, from_texts(task.files))):
             return Excluded(id=task.id, reason="its starting files do what is asked already")
         return task.but(grading=project.model_dump(mode="json"))
 
