@@ -25,6 +25,11 @@ def test_with_no_hidden_test_the_hidden_rate_is_missing(bench):
     assert verdict.passed and verdict.progress is None
 
 
+def test_an_endless_time_limit_fails_nothing():
+    with Bench(seconds=float("inf")) as bench:
+        assert bench.verdict(DOUBLE, "def f(x): return 2 * x").passed
+
+
 def test_no_answer_passes_nothing(bench):
     observation, verdict = bench.test(DOUBLE, None)
     assert (verdict.status, verdict.passed, verdict.progress) == ("no_answer", False, 0)

@@ -25,6 +25,8 @@ from vibesim.testers.programs.plan import Plan
 T = TypeVar("T")
 
 _PLANS_KEPT, _VERDICTS_KEPT = 512, 20_000
+# The kernel's timer refuses an endless limit, which would make every test an error.
+_MOST_SECONDS = 1e6
 
 
 class CodeTester:
@@ -139,7 +141,7 @@ class CodeTester:
             raise InputError(
                 f'task "{task.id}": grading.{first["loc"][0]}: {first["msg"]}. Fix its loader.'
             ) from error
-        return rules.but(seconds=self._settings.seconds or rules.seconds)
+        return rules.but(seconds=min(self._settings.seconds or rules.seconds, _MOST_SECONDS))
 
 
 def _keep(recent: OrderedDict[Any, T], key: Hashable, value: T, most: int) -> None:
