@@ -58,7 +58,7 @@ def study_page() -> str:
     names = "\n".join(f"- `{name}`" for name in prompts.names())
     sections.append(
         "## Prompts\n\nEach is the file of that path under `src/vibesim`, with `.txt` added. To "
-        "replace one, copy it, edit it,\nand name your copy under `prompts`. Templates are Jinja.\n\n"
+        "replace one, copy it, edit it,\nand name your copy under `prompts`. They are Jinja.\n\n"
         f"{names}\n"
     )
     return "\n".join(sections)
