@@ -114,7 +114,7 @@ async def _message() -> str:
             while (line := await _ask("")).strip() != _BLOCK:
                 lines.append(line)
             message = "\n".join(lines).strip()
-    _show("\nThe developer is working...")
+    _show("\nSent. Please wait...")
     return message
 
 
