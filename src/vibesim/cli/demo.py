@@ -1,6 +1,7 @@
 """`vibesim demo`."""
 
 import shlex
+import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -48,9 +49,11 @@ def command(
             f"\nIn {count(result.failed, 'chain')} the tiny model fell out of the user's role. "
             "That is counted as our fault, and not scored."
         )
+    # After `make demo`, the command is in a virtual environment that nobody has activated.
+    program = "vibesim" if shutil.which("vibesim") else ".venv/bin/vibesim"
     say(
-        f"\nRead a chain:    vibesim show {shlex.quote(str(out))} 1"
-        "\nMake your own:   vibesim init"
+        f"\nRead a chain:    {program} show {shlex.quote(str(out))} 1"
+        f"\nMake your own:   {program} init"
         f"\nOpen the report: {summary.page}"
     )
     if faults - {"simulator"}:
