@@ -41,7 +41,7 @@ def command(
     with resumable():
         result = block_on(execute(plan, out, watch=Follower(console)))
     summary = report(out)
-    print_summary(console, summary)
+    print_summary(console, summary.but(page=None))
     with Store.open(out) as store:
         faults = {failure.kind for failure in store.failures() if not failure.resolved}
     if faults == {"simulator"}:
