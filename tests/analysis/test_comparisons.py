@@ -94,3 +94,14 @@ def test_a_person_is_compared_with_simulated_users_and_not_pooled_with_them():
     summary = summarise(together(*simulated, person))
     assert {group.final.value for group in summary.developers} == {0}
     assert [c.first[0] for c in summary.comparisons if c.second == "d/human"] == ["d"] * 6
+
+
+def test_the_two_sides_of_a_paired_loss_are_of_the_same_tasks():
+    (effect,) = summarise(together(level(1, *"00001"), level(6, *"1100"))).level_effects
+    assert (effect.high.final.value, effect.low.final.value, effect.loss.value) == (0.5, 0, 0.5)
+
+
+def test_many_pairs_of_unlike_datasets_get_one_warning():
+    table = together(*(chains("1", "0", arm=name, dataset=name) for name in "abc"))
+    (warning,) = summarise(table).warnings
+    assert warning.startswith("a and b (and 2 more pairs) are paired by task id")

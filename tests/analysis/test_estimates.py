@@ -207,3 +207,16 @@ def test_many_arms_with_one_trouble_share_one_warning():
     arms = [chains("01", "1", arm=f"a{number}") for number in range(12)]
     (warning,) = summarise(together(*arms)).warnings
     assert "a0: 1 of 2" in warning and "9 more arms" in warning
+
+
+def test_a_chain_that_overflowed_keeps_the_rating_of_its_answer():
+    outcomes = [["answered", "overflow"], ["answered"] * 3]
+    found = arm(chains("00", "111", rating=[[2, None], [8, 8, None]], outcome=outcomes))
+    assert [(e.value, e.n) for e in found.metrics["rating"].curve] == [(5, 2), (5, 2), (2, 1)]
+
+
+def test_an_ended_chain_adds_no_churn_of_0_where_there_is_no_code():
+    code = chains("000", "0", dataset="code", churn=[[None, 6, 6], [None]])
+    found = arm(together(code, chains("1", "1", first_task=2, dataset="maths")))
+    last = found.metrics["churn"].curve[-1]
+    assert (last.value, last.n) == (3, 2)

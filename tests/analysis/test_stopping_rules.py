@@ -116,3 +116,9 @@ def test_no_rule_changes_its_choice_when_that_tasks_hidden_results_change():
         before = choices(pl.col("passed"), task)
         assert len(before) == 9
         assert choices(pl.col("passed") ^ (pl.col("task_id") == task), task) == before
+
+
+def test_stopping_after_the_last_round_is_never_the_advice():
+    found = arm(chains(*["01111"] * 499, "00001"))
+    assert found.policies["best_fixed_round"].rounds < 4.5
+    assert found.recommendation.rule is None

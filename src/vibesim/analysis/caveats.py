@@ -22,7 +22,7 @@ def _about_chains(arms: Sequence[Arm]) -> Iterator[str]:
         arm.name: f"{arm.rounds} of {count(arm.planned_rounds, 'round')}, "
         f"{count(arm.chains, 'chain')}"
         for arm in arms
-        if arm.provisional or arm.unfinished
+        if arm.chains and (arm.provisional or arm.unfinished)
     }
     if going:
         yield (
@@ -45,13 +45,17 @@ def _about_comparisons(summary: Summary) -> Iterator[str]:
             "or level ends where the shortest of its arms does, so its “last round” may be early."
         )
     names = {a.name: {g.dataset for g in (a, *a.datasets) if g.dataset} for a in summary.arms}
-    for pair in summary.comparisons:
-        ours, theirs = names[pair.first], names[pair.second]
-        if ours and theirs and not ours & theirs:
-            yield (
-                f"{pair.first} and {pair.second} are paired by task id, but their datasets have "
-                "different names. Ignore the comparison unless the tasks are the same."
-            )
+    unlike = [
+        f"{pair.first} and {pair.second}"
+        for pair in summary.comparisons
+        if (ours := names[pair.first]) and (theirs := names[pair.second]) and not ours & theirs
+    ]
+    if unlike:
+        more = f" (and {count(len(unlike) - 1, 'more pair')})" if unlike[1:] else ""
+        yield (
+            f"{unlike[0]}{more} are paired by task id, but their datasets have different names. "
+            "Ignore such a comparison unless the tasks are the same."
+        )
     if summary.levels_crossed is False:
         # With an arm for each level, it is the missing chains that keep them from being crossed.
         lacking = any(arm.failed or arm.unfinished for arm in pooled)

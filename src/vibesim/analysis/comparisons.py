@@ -19,14 +19,11 @@ HUMAN = "human"
 _MOST_FOR_ALL_PAIRS = 8
 _SEATS = ("developer", "user", "policy")
 # The simulated user stands in for a person, so what it spends is no part of a method's cost.
-_SPEND: dict[Unit, tuple[tuple[str, ...], tuple[str, ...], str]] = {
-    "dollars": (("developer_cost",), ("policy_cost",), "cost"),
-    "tokens": (
-        ("developer_input_tokens", "developer_output_tokens"),
-        ("policy_input_tokens", "policy_output_tokens"),
-        "tokens",
-    ),
+_SPEND: dict[Unit, tuple[tuple[str, ...], str]] = {
+    "dollars": (("cost",), "cost"),
+    "tokens": (("input_tokens", "output_tokens"), "tokens"),
 }
+_MEASURES = ("cost", "input_tokens", "output_tokens", "seconds")
 
 
 def compare_arms(arms: Mapping[str, Panel]) -> list[Comparison]:
@@ -127,9 +124,12 @@ def _spend(panel: Panel, unit: Unit) -> Floats:
     if unit == "rounds":
         spent = panel.values("round")
     else:
-        developer, policy, whole = _SPEND[unit]
-        parts = [*developer, *(name for name in policy if name in panel.columns)]
-        names = parts if developer[0] in panel.columns else [whole]
+        measures, whole = _SPEND[unit]
+        # A log from elsewhere may say nothing of a policy, or give only each round's total.
+        seats = [
+            s for s in ("developer", "policy") if any(panel.has(f"{s}_{m}") for m in _MEASURES)
+        ]
+        names = [f"{s}_{m}" for s in seats for m in measures] if "developer" in seats else [whole]
         spent = np.sum([panel.spent(name) for name in names], axis=0)
     if np.isnan(spent).any():
         return np.full(panel.rounds, np.nan)

@@ -10,9 +10,12 @@ from vibesim.analysis.results import Estimate, Group
 
 
 def describe(panel: Panel, **defined_by: Any) -> Group:
-    hidden = panel.by_task(panel.values("passed"))
-    public = panel.values("public_passed")
-    gap = panel.by_task(public - panel.values("passed"))
+    passed, public = panel.values("passed"), panel.values("public_passed")
+    hidden = panel.by_task(passed)
+    gap = panel.by_task(public - passed)
+    unseen = np.isnan(public)
+    every = curve(hidden)
+    seen = curve(panel.by_task(np.where(unseen, np.nan, passed))) if unseen.any() else every
     # Passing everything includes the public tests, but a log from elsewhere may not agree.
     gap_bounds = either_way(SHARE) if (gap < 0).any() else SHARE
     content = panel.values("would_stop") == 1
@@ -22,9 +25,10 @@ def describe(panel: Panel, **defined_by: Any) -> Group:
         **defined_by,
         chains=len(panel),
         tasks=len(hidden),
-        hidden=curve(hidden),
+        hidden=every,
         public=curve(panel.by_task(public)),
         gap=curve(gap, gap_bounds),
+        hidden_beside_public=seen,
         final=mean(hidden[:, -1]),
         final_gap=mean(gap[:, -1], gap_bounds),
         gain=gain if panel.rounds > 1 else Estimate(),

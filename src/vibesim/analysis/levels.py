@@ -39,6 +39,8 @@ def _effect(panel: Panel, developer: str | None, policy: str | None) -> LevelEff
     differences = holm([_difference(levels[higher], levels[lower]) for lower, higher in named])
     low, high = (panel.where(pl.col("user_level").is_in(band)) for band in (LOW, HIGH))
     both = len(low) > 0 and len(high) > 0
+    if both and (shared := _to_pair(low, high)):
+        low, high = (band.where(pl.col("task_id").is_in(shared)) for band in (low, high))
     return LevelEffect(
         developer=developer,
         policy=policy,
@@ -55,15 +57,19 @@ def _effect(panel: Panel, developer: str | None, policy: str | None) -> LevelEff
 
 
 def _difference(first: Panel, second: Panel, gains: bool = False) -> Difference:
-    """Paired where the two met mostly the same tasks. Otherwise pairing would discard most."""
-
     def scores(panel: Panel) -> Floats:
         passed = panel.values("passed")
         return panel.by_task(passed[:, -1] - passed[:, 0] if gains else passed[:, -1])
 
     bounds = either_way(SHARE) if gains else SHARE
-    _, ours, theirs = np.intersect1d(first.task_ids, second.task_ids, return_indices=True)
+    if shared := _to_pair(first, second):
+        ours, theirs = (scores(side)[np.isin(side.task_ids, shared)] for side in (first, second))
+        return paired(ours - theirs, bounds)
     tasks = len({*first.task_ids, *second.task_ids})
-    if len(ours) >= _MOSTLY * tasks:
-        return paired(scores(first)[ours] - scores(second)[theirs], bounds)
     return unpaired(scores(first), scores(second), tasks, bounds)
+
+
+def _to_pair(first: Panel, second: Panel) -> list[str]:
+    """The tasks that both met, or none if pairing would discard many."""
+    ours, theirs = set(first.task_ids), set(second.task_ids)
+    return list(ours & theirs) if len(ours & theirs) >= _MOSTLY * len(ours | theirs) else []

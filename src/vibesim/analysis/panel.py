@@ -157,12 +157,13 @@ def lay_out(table: pl.DataFrame) -> tuple[Panel, pl.DataFrame]:
 
 def _complete(table: pl.DataFrame) -> pl.DataFrame:
     """The table with the columns that say which chain a row is of, which a log may lack."""
-    wanted = (*_DEFAULTS, *_TRAITS, "planned_rounds", "parent", "action")
+    wanted = (*_DEFAULTS, *_TRAITS, "planned_rounds", "parent", "action", "outcome")
     table = table.with_columns(pl.lit(None).alias(name) for name in wanted if name not in table)
     return table.with_columns(
         *(pl.col(name).fill_null(value) for name, value in _DEFAULTS.items()),
         pl.col("task_id", "developer", "user", "policy", "dataset", "action").cast(pl.String),
         pl.col("round", "user_level", "planned_rounds", "parent").cast(pl.Int64),
+        overflowed=pl.col("outcome").cast(pl.String) == "overflow",
     ).with_columns(pl.col("planned_rounds").fill_null(pl.col("round").max().over("arm")))
 
 

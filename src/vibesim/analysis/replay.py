@@ -40,6 +40,9 @@ def replay(panel: Panel) -> tuple[dict[str, Replay], Recommendation]:
     if panel.rounds < 2:
         return replays, Recommendation(reason="With one round there is nothing to choose.")
     best_round = peak(panel.by_task(passed).mean(axis=0)) + 1
+    if best_round == panel.rounds:
+        # The advice would be to stop at the last round, whatever some folds saved.
+        tested.pop("best_fixed_round", None)
     return replays, _recommend(replays, tested, gains, best_round)
 
 

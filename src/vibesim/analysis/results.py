@@ -5,6 +5,8 @@ Shares run from 0 to 1, intervals are 95%, and what is undefined or unknown is N
 
 from typing import Literal
 
+from pydantic import Field
+
 from vibesim.core.record import Record
 
 TrendVerdict = Literal[
@@ -158,6 +160,8 @@ class Group(Record):
     """Empty without public tests, and so is `gap`."""
     gap: Curve = []
     """Public minus hidden accuracy, in the chains that have public tests."""
+    hidden_beside_public: Curve = Field(default=[], exclude=True)
+    """Hidden accuracy in those chains alone, for the page's figures."""
     final: Estimate = Estimate()
     """Hidden accuracy in the last round."""
     final_gap: Estimate = Estimate()
@@ -241,7 +245,7 @@ class LevelEffect(Record):
     crossed: bool
     """Whether its levels met the same tasks. If not, a difference may be one between tasks."""
     low: Group | None = None
-    """Levels 1-2."""
+    """Levels 1-2. Where `loss` is paired, on the tasks that it covers; and so is `high`."""
     high: Group | None = None
     """Levels 5-6."""
     loss: Difference | None = None

@@ -1,9 +1,10 @@
 """The curve and the verdict of each measure other than accuracy."""
 
 import numpy as np
+import polars as pl
 
 from vibesim.analysis.intervals import SHARE, Bounds, curve
-from vibesim.analysis.panel import Panel
+from vibesim.analysis.panel import Flags, Floats, Panel
 from vibesim.analysis.results import Series
 from vibesim.analysis.trend import judge
 from vibesim.core.table import METRICS
@@ -28,6 +29,9 @@ _WHEN_UNCHANGED = {
 }
 # In round 1 these compare the answer with itself or with nothing, which would pass for a trend.
 _FROM_ROUND_2 = (*_WHEN_UNCHANGED, "similarity_first", "embedding_first")
+# Other ways to read "right". A task that has only one reading counts with that, so that the curve
+# covers the same tasks as the accuracy that it stands beside.
+_READINGS = {"asked": ("passed",), "tolerant": ("asked", "passed")}
 
 
 def metric_series(panel: Panel) -> dict[str, Series]:
@@ -35,14 +39,7 @@ def metric_series(panel: Panel) -> dict[str, Series]:
     for name in ("progress", "rating", *METRICS):
         if not panel.has(name):
             continue
-        values = panel.values(name)
-        if name in _WHEN_UNCHANGED:
-            values = np.where(panel.played, values, _WHEN_UNCHANGED[name])
-        elif name in ("similarity_first", "embedding_first"):
-            values = np.where(panel.values("round") == 1, 1.0, values)
-        if name in _FROM_ROUND_2:
-            values[:, 0] = np.nan
-        tasks = panel.by_task(values)
+        tasks = panel.by_task(_values(panel, name))
         if np.isnan(tasks).all():
             continue
         bounds = _BOUNDS.get(name)
@@ -50,3 +47,29 @@ def metric_series(panel: Panel) -> dict[str, Series]:
             bounds = (min(bounds[0], np.nanmin(tasks)), max(bounds[1], np.nanmax(tasks)))
         found[name] = Series(curve=curve(tasks, bounds), trend=judge(tasks, bounds))
     return found
+
+
+def _values(panel: Panel, name: str) -> Floats:
+    values = panel.first_known(name, *_READINGS.get(name, ()))
+    if name in _WHEN_UNCHANGED:
+        carried = ~panel.played & _applies(panel, values)[:, None]
+        values = np.where(carried, _WHEN_UNCHANGED[name], values)
+    elif name in ("similarity_first", "embedding_first"):
+        values = np.where(panel.values("round") == 1, 1.0, values)
+    elif name in ("rating", "fresh_rating"):
+        # Nobody rates the round that overflowed, but its answer is the one rated before.
+        unrated = np.isnan(values) & (panel.values("overflowed") == 1)
+        for column in range(1, panel.rounds):
+            values[:, column] = np.where(
+                unrated[:, column], values[:, column - 1], values[:, column]
+            )
+    if name in _FROM_ROUND_2:
+        values[:, 0] = np.nan
+    return values
+
+
+def _applies(panel: Panel, values: Floats) -> Flags:
+    """Whether each chain's dataset has this measure at all: maths has no churn, not one of 0."""
+    known = np.asarray(~np.isnan(values).all(axis=1))
+    measured = panel.chains.select("dataset", known=pl.Series(known))
+    return measured.select(pl.col("known").any().over("dataset")).to_series().to_numpy()
