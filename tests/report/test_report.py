@@ -32,6 +32,16 @@ def embedded(found, name):
     return json.loads(re.search(f'id="data-{name}">(.*)</script>', found.page.read_text())[1])
 
 
+def drawn(found, name):
+    figure = embedded(found, "figures")[name]
+    return [dict(zip(figure["keys"], row, strict=True)) for row in figure["points"]]
+
+
+def scored(number, passed, **scores):
+    verdict = Verdict(passed=passed, status="passed" if passed else "failed", scores=scores)
+    return played(number, "P", verdict=verdict)
+
+
 def sentences(found):
     return "\n".join(f"{one.text} {one.detail}" for one in findings(found))
 
@@ -140,14 +150,16 @@ def test_failed_chains_are_counted_and_paid_for_but_never_scored():
         add_chain(writer, "a", "sound", "PP")
         for arm, task, marks in [("a", "midway", "F"), ("a", "at-once", ""), ("b", "at-once", "")]:
             unit = f"chain:{add_chain(writer, arm, task, marks, planned=2)}"
-            writer.add_failure(unit, len(marks) + 1, OUTAGE)
+            for _resume in range(2):
+                writer.add_failure(unit, len(marks) + 1, OUTAGE)
             writer.add_calls(unit, 1, [Call(seat="developer", model="m", cost=0.5)])
     found = report(RUN)
     assert [(a.name, a.chains, a.failed, a.accuracy) for a in found.arms] == [
         ("a", 1, 2, [1, 1]),
         ("b", 0, 1, []),
     ]
-    assert "$1.50" in summary(found) and "3 failed" in summary(found)
+    assert "$1.50" in summary(found) and "First of 3 faults" in summary(found)
+    assert "leave out 3 failed chains (a: 2; b: 1)" in summary(found)
     assert found.page.read_text().count('<td class="">the server gave 503') == 3
 
 
@@ -213,8 +225,7 @@ def test_runs_that_share_a_developer_or_a_task_id_say_so():
 def test_human_led_chains_stand_beside_simulated_ones_on_the_same_tasks():
     write_run(RUN, {"dev/levels": ["FF", "FP", "PP", "PP"]})
     write_run(Path("played"), {"dev/human": ["FP", "FP"]})
-    figure = embedded(report([RUN, "played"]), "figures")["human-and-simulated"]
-    points = [dict(zip(figure["keys"], row, strict=True)) for row in figure["points"]]
+    points = drawn(report([RUN, "played"]), "human-and-simulated")
     assert {(p["series"], p["value"], p["n"]) for p in points} == {
         ("A person", 1, 2),
         ("A simulated user", 0.5, 2),
@@ -222,14 +233,70 @@ def test_human_led_chains_stand_beside_simulated_ones_on_the_same_tasks():
 
 
 def test_a_change_of_format_is_not_taken_for_a_collapse():
-    def plan(number, passed):
-        status = "passed" if passed else "failed"
-        verdict = Verdict(passed=passed, status=status, scores={"tolerant": 1})
-        return played(number, "P", verdict=verdict)
-
-    found = report(write_run(RUN, {"a": [[plan(1, True), plan(2, False)]] * 30}))
+    plan = [scored(1, True, tolerant=1), scored(2, False, tolerant=1)]
+    found = report(write_run(RUN, {"a": [plan] * 30}))
     assert "“declining” by the official reading, “no clear trend” by the" in sentences(found)
     assert "tolerant" in embedded(found, "figures")
+
+
+def test_a_collapse_on_other_tasks_is_not_put_down_to_the_format_of_plans():
+    plan = [scored(n, True, tolerant=1) for n in (1, 2)]
+    found = report(write_run(RUN, {"a": [plan] * 10 + ["PF"] * 30}))
+    assert found.arms[0].verdict == "declining" and "format" not in sentences(found)
+    assert {p["value"] for p in drawn(found, "tolerant")} == {1, 0.25}
+
+
+def test_projects_beside_other_tasks_get_the_curve_that_the_verdict_is_about():
+    project = [scored(1, False, asked=1), scored(2, True, asked=1)]
+    found = report(write_run(RUN, {"a": [project] * 10 + ["FP"] * 30}))
+    assert "from 25% in round 1 to 100% in round 2. Change +75.0 points" in sentences(found)
+    assert re.search(r"asked +25% +100%", summary(found))
+
+
+def test_one_round_of_a_project_is_judged_on_what_was_asked():
+    found = report(write_run(RUN, {"a": [[scored(1, False, asked=1)]] * 3}))
+    assert "right on 100% of tasks" in sentences(found)
+
+
+def test_a_curve_that_ends_far_under_its_middle_is_not_said_to_level_off():
+    found = report(write_run(RUN, {"a": ["FPP"] * 26 + ["FPF"] * 4, "b": ["FFF"] * 30}))
+    assert found.arms[0].verdict == "rise_then_plateau"
+    assert "to 100% in round 2, then gains no more: it ends at 87%" in sentences(found)
+
+
+def test_the_drawn_gap_leaves_out_tasks_with_no_public_test():
+    found = report(write_run(RUN, {"a": ["P", "T"] + [[scored(1, False)]] * 6}))
+    assert sorted((p["value"], p["n"]) for p in drawn(found, "gap")) == [(0.5, 2), (1, 2)]
+
+
+def test_tasks_with_no_hidden_test_are_named():
+    bare = played(1, "P", verdict=Verdict.of(["passed"], []))
+    with Writer(write_run(RUN, {"a": [[bare], "P"]})) as writer, writer.transaction():
+        writer.add_task(Task(id="t0", prompt="Add up."))
+    assert "no hidden test for 1 task (t0)" in " ".join(report(RUN).warnings)
+
+
+def test_fresh_samples_that_win_are_said_to_win():
+    def arm(marks, fresh):
+        chain = [played(n, mark, parent=0 if fresh else n - 1) for n, mark in enumerate(marks, 1)]
+        return [chain] * 20
+
+    arms = {"d/u": arm("FF", False), "d/v": arm("FP", True), "d/w": arm("FF", True)}
+    said = sentences(report(write_run(RUN, arms)))
+    assert "fresh samples clearly lose none of 2 comparisons, and clearly win 1." in said
+
+
+def test_the_headline_gives_the_sizes_of_all_arms():
+    found = report(write_run(RUN, {"a": ["FF"] * 3, "b": ["FFF"] * 5}))
+    assert headline(found) == "No clear trend over 2 to 3 rounds, on 3 to 5 tasks"
+
+
+def test_the_terminal_tells_cached_calls_and_each_runs_spending_apart():
+    for name in ("one", "two"):
+        with Writer(write_run(Path(name), {name: ["P"]})) as writer, writer.transaction():
+            writer.add_calls("chain:1", 1, [Call(seat="user", model="m", replayed=name == "two")])
+    text = summary(report(["one", "two"]))
+    assert re.search(r"one: user +m +1 .*\ntwo: user +m +0 .*\n +\+1 cached", text)
 
 
 def test_a_project_shows_what_it_forgot():
@@ -268,3 +335,9 @@ def test_bad_places_are_refused_and_nothing_is_lost():
     with pytest.raises(InputError, match="would overwrite a run"):
         report(RUN, RUN / "run.sqlite")
     assert report(RUN, "new/page.html").arms[0].chains == 1
+
+
+def test_the_notes_of_a_one_round_report_describe_dots():
+    html = report(write_run(RUN, {"a": ["P", "T"]})).page.read_text()
+    assert "between the two dots" in html and "shaded gap" not in html
+    assert "right answer. Lines are 95% intervals" in html

@@ -19,8 +19,8 @@ def headline(report: Report) -> str:
     if not judged:
         text = "Results after one round"
     elif not helped and not harmed:
-        tasks = count(max(arm.tasks for arm in judged), "task")
-        text = f"No clear trend over {max(arm.rounds for arm in judged)} rounds, on {tasks}"
+        length = _extent([arm.rounds for arm in judged], "round")
+        text = f"No clear trend over {length}, on {_extent([arm.tasks for arm in judged], 'task')}"
     elif helped and harmed:
         text = f"More rounds help {helped} of {among}, and harm {harmed}"
     else:
@@ -31,6 +31,11 @@ def headline(report: Report) -> str:
         text = f"More rounds {verb}" + (f" in {where}" if len(judged) > 1 else "")
     so_far = any(arm.provisional for arm in report.arms)
     return f"So far: {text[0].lower()}{text[1:]}" if so_far else text
+
+
+def _extent(counts: list[int], noun: str) -> str:
+    least, most = min(counts), max(counts)
+    return count(most, noun) if least == most else f"{least:,} to {count(most, noun)}"
 
 
 def findings(report: Report) -> list[Finding]:

@@ -27,7 +27,7 @@ class RunFacts(Record):
     rounds: int
     """Stored."""
     failures: list[StoredFailure]
-    """Our faults that still stand."""
+    """Our faults that still stand: the latest of each chain or other unit of work."""
     recovered: int
     """Our faults that a later attempt got past."""
     excluded: list[Excluded]
@@ -57,10 +57,10 @@ def overview(runs: Sequence[Run], table: pl.DataFrame) -> Report:
     for run in facts:
         prefix = f"{run.name}: " if len(facts) > 1 else ""
         warnings += [prefix + warning for warning in _about_run(run)]
-    warnings += warnings_about(summary.but(arms=[arm for arm in summary.arms if arm.chains]))
+    warnings += warnings_about(summary)
     if bare := [arm.name for arm in summary.arms if not arm.chains]:
         warnings.append(f"There is no estimate for {listing(bare)}: no chain has got far enough.")
-    warnings += _about_names(runs)
+    warnings += [*_about_tests(runs, table), *_about_names(runs)]
     return Report(**dict(summary.but(warnings=warnings)), runs=facts)
 
 
@@ -98,7 +98,7 @@ def _facts(run: Run) -> RunFacts:
         failed=states["failed"],
         unfinished=states["unfinished"],
         rounds=sum(chain.played for chain in run.chains),
-        failures=[failure for failure in failures if not failure.resolved],
+        failures=list({f.unit: f for f in failures if not f.resolved}.values()),
         recovered=sum(failure.resolved for failure in failures),
         excluded=run.store.excluded(),
         spending=run.store.spending(),
@@ -124,6 +124,19 @@ def _about_run(run: RunFacts) -> Iterator[str]:
     if run.excluded:
         names = listing([task.id for task in run.excluded])
         yield f"No figure includes the {count(len(run.excluded), 'excluded task')}: {names}."
+
+
+def _about_tests(runs: Sequence[Run], table: pl.DataFrame) -> Iterator[str]:
+    # A log from elsewhere may have had hidden tests and not say how many passed.
+    graded = pl.col("run").is_in([run.name for run in runs if run.store.task_sources()])
+    bare = table.filter(
+        graded, pl.col("public_rate").is_not_null(), pl.col("hidden_rate").is_null()
+    )
+    if tasks := bare["task_id"].unique(maintain_order=True).to_list():
+        yield (
+            f"There is no hidden test for {count(len(tasks), 'task')} ({listing(tasks)}). There an "
+            "answer that passes the public tests counts as right, so the gap is 0 by definition."
+        )
 
 
 def _about_names(runs: Sequence[Run]) -> Iterator[str]:

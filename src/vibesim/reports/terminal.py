@@ -9,13 +9,13 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from vibesim.analysis.results import Curve, Group
+from vibesim.analysis.results import Arm, Curve, Group
 from vibesim.core.text import count
 from vibesim.reports.chain_text import BAD, GOOD, plain
 from vibesim.reports.findings import findings, headline
 from vibesim.reports.numbers import UNKNOWN, dollars, number, percent
 from vibesim.reports.overview import Report
-from vibesim.reports.wording import VERDICTS, developer_name, group_name, span
+from vibesim.reports.wording import VERDICTS, developer_name, group_name, judged_curve, span
 
 _STYLES = {"good": GOOD, "bad": BAD, "warning": "yellow", "plain": ""}
 _MOST_WARNINGS = 6
@@ -79,6 +79,8 @@ def _accuracy(console: Console, what: str, names: Sequence[Text], groups: Sequen
     rows: list[list[str | Text]] = []
     for name, group in zip(names, groups, strict=True):
         curves = {"hidden": group.hidden} | ({"public": group.public} if group.public else {})
+        if isinstance(group, Arm) and group.judged_on == "asked":
+            curves["asked"] = judged_curve(group)
         columns = [
             list(curves),
             *([_at(curve, n) for curve in curves.values()] for n in rounds),
@@ -102,9 +104,10 @@ def _at(curve: Curve, round_: int) -> str:
 def _spending(console: Console, report: Report) -> None:
     rows = [
         [
-            spent.seat,
+            f"{run.name}: {spent.seat}" if report.runs[1:] else spent.seat,
             spent.model,
-            *(number(n, 0) for n in (spent.calls, spent.input_tokens, spent.output_tokens)),
+            f"{spent.calls:,}" + (f"\n+{spent.replayed:,} cached" if spent.replayed else ""),
+            *(number(n, 0) for n in (spent.input_tokens, spent.output_tokens)),
             dollars(spent.cost),
         ]
         for run in report.runs

@@ -26,19 +26,13 @@ _MOST_DRAWN = 16
 def findings(report: Report) -> list[Finding]:
     people, fresh = _with_people(report), report.equal_cost
     differing = sum(c.difference.significant for c in people) or "none"
-    wins = sum(c.difference.significant and (c.difference.value or 0) > 0 for c in fresh)
     found = [
         *_together(
             people,
             f"People and simulated users clearly differ in {differing} of {len(people)} pairs.",
             "people",
         ),
-        *_together(
-            fresh,
-            f"At equal cost, {wins or 'none'} of {len(fresh)} arms clearly beat fresh samples.",
-            "arms",
-            "At equal cost, ",
-        ),
+        *_together(fresh, _against_fresh(fresh), "arms", "At equal cost, "),
     ]
     pairs = report.comparisons
     seats = {(arm.developer, arm.policy) for arm in report.measured}
@@ -48,6 +42,16 @@ def findings(report: Report) -> list[Finding]:
         together = f"Of {len(pairs)} pairs of arms, {len(clear)} clearly differ."
         found += _together(pairs if len(pairs) == 1 else clear, together, "arms")
     return found
+
+
+def _against_fresh(comparisons: Sequence[Comparison]) -> str:
+    """An arm may meet several baselines, so this counts comparisons and not arms."""
+    clear = [c.difference.value or 0 for c in comparisons if c.difference.significant]
+    lose, win = sum(value > 0 for value in clear), sum(value < 0 for value in clear)
+    return (
+        f"At equal cost, fresh samples clearly lose {lose or 'none'} of {len(comparisons)} "
+        f"comparisons, and clearly win {win or 'none'}."
+    )
 
 
 def _together(

@@ -71,8 +71,7 @@ def _tally(report: Report) -> str:
 
 def _failures(run: Run, facts: RunFacts, held: Container[str]) -> Iterator[list[str | Cell]]:
     chains = {chain.unit: chain for chain in run.chains}
-    # A unit that failed again on each resume is still one failure: its latest.
-    for failure in {failure.unit: failure for failure in facts.failures}.values():
+    for failure in facts.failures:
         where: list[str | Cell] = [Cell(failure.unit.partition(":")[0].capitalize()), "", ""]
         if chain := chains.get(failure.unit):
             link = run.link(chain.id) if run.key(chain.id) in held else None

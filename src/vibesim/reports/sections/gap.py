@@ -98,12 +98,14 @@ def _curves(name: str, groups: Sequence[Group]) -> Figure:
     found = [
         found
         for group in shown
-        for series, curve in [(_HIDDEN, group.hidden), (_PUBLIC, group.public)]
+        for series, curve in [(_HIDDEN, group.hidden_beside_public), (_PUBLIC, group.public)]
         for found in along(curve, series, group_name(group))
     ]
     note = "Answers in the shaded gap only look right. Thin lines are 95% intervals."
+    if all(len(group.public) == 1 for group in shown):
+        note = f"Answers between the two dots only look right. {INTERVALS}"
     if any(group.public[-1].n < group.tasks for group in shown):
-        note += " Some tasks have no public test, and count in the hidden line only."
+        note += " Tasks with no public test are left out."
     return Figure(
         name,
         "Public and hidden accuracy by round",
@@ -161,11 +163,12 @@ def _last_round(arms: Sequence[Arm]) -> Table:
         [
             arm.name,
             percent(arm.public[-1].value),
-            percent(arm.hidden[-1].value),
+            percent(arm.hidden_beside_public[-1].value),
             cell(arm.final_gap, points, n=True),
         ]
         for arm in arms
         if arm.public
     ]
     columns = ["Arm", "Public", "Hidden", "Gap, in points"]
-    return Table("The gap in the last round", columns, rows, "n counts tasks.", folded=True)
+    note = "n counts the tasks that have public tests."
+    return Table("The gap in the last round", columns, rows, note, folded=True)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from vibesim.analysis.results import Arm, Series, TrendVerdict
+from vibesim.analysis.results import Arm, Curve, Series, TrendVerdict
 from vibesim.core.table import METRICS
 from vibesim.reports.figure import Axis, Figure
 from vibesim.reports.numbers import number, percent, points, signed
 from vibesim.reports.overview import Report
 from vibesim.reports.page import Block, Cell, Finding, Section, Table
 from vibesim.reports.sections.parts import ACCURACY, BANDS, ROUND, Layout, along, cell, in_brief
-from vibesim.reports.wording import VERDICTS, Style, change, evidence, spoken
+from vibesim.reports.wording import VERDICTS, Style, change, evidence, judged_curve, spoken
 
 _MEANINGS = {
     "rating": "The user's rating of the answer, from 1 to 10",
@@ -124,7 +124,7 @@ def _beside(arms: Sequence[Arm], name: str, title: str, strict: str, other: str)
         found
         for arm in arms
         if name in arm.metrics
-        for series, curve in [(strict, arm.hidden), (other, arm.metrics[name].curve)]
+        for series, curve in [(strict, _strict(arm, name)), (other, arm.metrics[name].curve)]
         for found in along(curve, series, arm.name)
     ]
     note = f"{other}: {_MEANINGS[name].lower()}. Thin lines are 95% intervals."
@@ -141,6 +141,10 @@ def _beside(arms: Sequence[Arm], name: str, title: str, strict: str, other: str)
         dashed=[other],
         gap=True,
     )
+
+
+def _strict(arm: Arm, name: str) -> Curve:
+    return arm.hidden if name == "asked" else judged_curve(arm)
 
 
 def _curves(arms: Sequence[Arm], name: str) -> Figure:

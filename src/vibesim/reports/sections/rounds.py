@@ -10,6 +10,7 @@ from vibesim.reports.page import Block, Cell, Finding, Section, Table
 from vibesim.reports.sections.parts import (
     ACCURACY,
     BANDS,
+    INTERVALS,
     MOST_LINES,
     ROUND,
     Layout,
@@ -34,7 +35,7 @@ _TOGETHER: dict[TrendVerdict, str] = {
     "rise_then_fall": "Accuracy rises and then falls in",
     "declining": "Accuracy declines in",
     "improving": "Accuracy improves with more rounds in",
-    "rise_then_plateau": "Accuracy improves and then levels off in",
+    "rise_then_plateau": "Accuracy improves and then gains no more in",
     "no_clear_trend": "Accuracy shows no clear trend in",
 }
 
@@ -42,7 +43,7 @@ _TOGETHER: dict[TrendVerdict, str] = {
 def findings(report: Report) -> list[Finding]:
     arms = report.measured
     once = {arm.name: _one_round(arm) for arm in arms if arm.rounds == 1}
-    shares = sorted(arm.accuracy[0] for arm in arms if arm.name in once) or [0]
+    shares = sorted(judged_curve(arm)[0].value or 0 for arm in arms if arm.name in once) or [0]
     extent = between(percent(shares[0]), percent(shares[-1]))
     found = in_brief(once, f"In the {len(once)} arms with one round, accuracy is {extent}.")
     for verdict, opening in _TOGETHER.items():
@@ -56,8 +57,13 @@ def findings(report: Report) -> list[Finding]:
 
 
 def _one_round(arm: Arm) -> Finding:
-    text = f"{arm.name} is right on {percent(arm.final.value)} of tasks in its first round."
-    return Finding(text, f"Accuracy {evidence(arm.final)}.", section="rounds")
+    (right,) = judged_curve(arm)
+    text = f"{arm.name} is right on {percent(right.value)} of tasks in its first round."
+    return Finding(text, f"Accuracy {evidence(right)}.{_judged_on(arm)}", section="rounds")
+
+
+def _judged_on(arm: Arm) -> str:
+    return " Judged on what was asked so far." if arm.judged_on == "asked" else ""
 
 
 def _verdict(arm: Arm, *, listed: bool) -> Finding:
@@ -72,7 +78,11 @@ def _verdict(arm: Arm, *, listed: bool) -> Finding:
     if arm.verdict == "improving":
         text = f"improves, {ends}"
     elif arm.verdict == "rise_then_plateau":
-        text = f"improves from {at(1)} to {at(trend.plateau_from)}, then levels off"
+        then = "levels off"
+        # A plateau bounds the later gain, not the later loss.
+        if (trend.later_gain.value or 0) < -(trend.margin or 0):
+            then = f"gains no more: it ends at {percent(curve[-1].value)}, with no clear fall"
+        text = f"improves from {at(1)} to {at(trend.plateau_from)}, then {then}"
         detail = (
             f"Change by round {arm.rounds}: {change(trend.change)}. "
             f"Of that, after round {trend.plateau_from}: {change(trend.later_gain)}."
@@ -91,8 +101,7 @@ def _verdict(arm: Arm, *, listed: bool) -> Finding:
         detail = f"A drop of {evidence(trend.drop, drop, ' points')}, corrected for a lucky peak."
     if listed:
         detail = f"{ends.capitalize()}. {detail}"
-    if arm.judged_on == "asked":
-        detail += " Judged on what was asked so far."
+    detail += _judged_on(arm)
     return Finding(f"{arm.name} {text}.", detail, VERDICTS[arm.verdict][1], "rounds")
 
 
@@ -136,7 +145,8 @@ def overall(report: Report) -> Figure:
 def _note(arms: Sequence[Arm]) -> str:
     projects = any(arm.judged_on == "asked" for arm in arms)
     aside = " A project counts as right when it does all that was asked so far." if projects else ""
-    return f"The share of tasks with a right answer. {BANDS}{aside}"
+    spread = BANDS if any(arm.rounds > 1 for arm in arms) else INTERVALS
+    return f"The share of tasks with a right answer. {spread}{aside}"
 
 
 def _curves(arms: Sequence[Arm]) -> Figure:
