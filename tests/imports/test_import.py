@@ -3,6 +3,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from workspaces import FIRST, LATER, write_task
 
 from vibesim.analysis.summary import summarise
 from vibesim.api.export import export
@@ -74,11 +75,15 @@ def test_a_chain_marked_as_failed_is_not_scored():
         ({"rating": 0}, "from 1 to 10"),
         ({"chain_state": "faild"}, 'Did you mean "failed"'),
         ({"task_id": "b", "round": 3, "user_level": 2}, "Give a chain one value"),
+        ({"task_id": "b", "replicate": 1, "dataset": "y"}, '"x" and "y" both have a task "b"'),
+        ({"planned_rounds": 1}, "Give an arm one value"),
+        ({"task_id": "b", "round": 3}, 'has round 3, but "planned_rounds" is 2'),
     ],
 )
 def test_a_bad_row_is_named_and_nothing_is_written(change, message):
+    traits = {"user_level": 1, "dataset": "x", "planned_rounds": 2}
     with pytest.raises(InputError, match=f"^log.jsonl:3: .*{message}"):
-        import_(jsonl([ROWS[0] | {"user_level": 1}, ROWS[1], ROWS[2] | change]), "run")
+        import_(jsonl([ROWS[0] | traits, ROWS[1], ROWS[2] | change]), "run")
     assert not Path("run").exists()
 
 
@@ -161,3 +166,35 @@ def test_the_command_imports_two_published_logs(cli, shared):
     arms = summarise(table()).arms
     assert [round(164 * arm.accuracy[-1]) for arm in arms] == [113, 136]
     assert [arm.verdict for arm in arms] == ["no_clear_trend", "rise_then_plateau"]
+
+
+@pytest.mark.parametrize("column", ["cost", "developer_cost"])
+def test_a_log_that_knows_its_cost_meets_fresh_samples_in_dollars(column):
+    rows = [
+        {"arm": arm, "task_id": "t", "round": n, "passed": False, "parent": parent, column: cost}
+        for n in (1, 2, 3)
+        for arm, parent, cost in [("going on", n - 1, n), ("fresh", 0, 1)]
+    ]
+    import_(jsonl(rows), "run")
+    (found,) = summarise(table()).equal_cost
+    assert (found.unit, found.budget, found.rounds) == ("dollars", 3, (2, 3))
+
+
+def test_a_gap_in_a_logged_metric_stays_a_gap():
+    rows = [
+        {"task_id": "t", "round": n, "passed": False, "answer": "same", "similarity_first": value}
+        for n, value in enumerate([None, None, 0.5], 1)
+    ]
+    import_(jsonl(rows), "run")
+    assert table()["similarity_first"].to_list() == [None, None, 0.5]
+    assert table()["similarity_previous"].to_list() == [None, 1, 1]
+
+
+def test_a_projects_exported_files_are_graded_as_files():
+    readme = "# file: README.md\n```\nan example\n```\n"
+    rows = [
+        {"task_id": "till", "round": n, "answer": f"{readme}\n# file: till.py\n{code}"}
+        for n, code in enumerate([FIRST, FIRST + LATER], 1)
+    ]
+    import_(jsonl(rows), "run", tasks=write_task())
+    assert table().select("asked", "passed").rows() == [(1, False), (1, True)]

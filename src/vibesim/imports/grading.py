@@ -1,6 +1,7 @@
 """Grading a log's answers with our own tests."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from vibesim.core.seats import Tester
 from vibesim.core.task import Excluded, Task
 from vibesim.imports.log import LoggedChain
 from vibesim.imports.rounds import SCORES, Result, save, to_rounds
+from vibesim.imports.rows import LoggedRound
 from vibesim.jobs.attempt import attempt
 from vibesim.jobs.progress import Progress
 from vibesim.jobs.runner import Runner
@@ -81,7 +83,7 @@ async def _graded(chain: LoggedChain, task: Task, tester: Tester) -> list[Round]
         asked = task.but(later=task.later[: logged.number - 1])
         before = results[-1] if results and logged.parent != 0 else None
         earlier = before.answer if before else None
-        found = tester.read(asked, Reply(text=logged.answer or logged.reply or ""), earlier)
+        found = tester.read(asked, _reply(logged, task), earlier)
         answer = found or earlier
         if before and answer == earlier and not task.later:
             observation, verdict = before.observation, before.verdict
@@ -90,3 +92,12 @@ async def _graded(chain: LoggedChain, task: Task, tester: Tester) -> list[Round]
         figures = {k: v for k, v in logged.figures.items() if k not in _OF_THEIR_TESTS}
         results.append(Result(answer, verdict, figures, observation, has_answer=found is not None))
     return to_rounds(chain, results, is_code=task.is_program)
+
+
+def _reply(logged: LoggedRound, task: Task) -> Reply:
+    text = logged.answer or logged.reply or ""
+    # An export gives a project's files one after the other, which a tester reads only in a block.
+    if task.kind == "workspace" and text.startswith("# file: "):
+        fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 3)
+        text = f"{fence}\n{text}\n{fence}"
+    return Reply(text=text)

@@ -41,8 +41,23 @@ def read_log(path: Path, *, graded_here: bool) -> list[LoggedChain]:
     """Rows may come in any order. A chain shorter than its arm's longest ended early."""
     chains: dict[tuple[str, str, int], _Gathered] = {}
     names: dict[str, Any] = {}
+    datasets: dict[tuple[str, str], str] = {}
+    planned: dict[str, int] = {}
     for row in map(_as_written, read_rows(path, fields=FIELDS)):
         key, logged = chain_key(row), logged_round(row, graded_here=graded_here)
+        traits = chain_traits(row)
+        if (dataset := traits.get("dataset")) and datasets.setdefault(key[:2], dataset) != dataset:
+            raise row.error(
+                f'the datasets "{datasets[key[:2]]}" and "{dataset}" both have a task "{key[1]}". '
+                f'Give each its own id, such as "{dataset}/{key[1]}".'
+            )
+        if (length := traits.get("planned_rounds")) and planned.setdefault(
+            key[0], length
+        ) != length:
+            raise row.error(
+                f'"planned_rounds" is {length} here and {planned[key[0]]} earlier in arm '
+                f'"{key[0]}". Give an arm one value: a shorter chain keeps its last answer.'
+            )
         chain = chains.setdefault(key, _Gathered())
         if twin := chain.rounds.get(logged.number):
             raise row.error(
@@ -50,7 +65,7 @@ def read_log(path: Path, *, graded_here: bool) -> list[LoggedChain]:
                 'Remove one, or tell them apart by "arm" or "replicate".'
             )
         chain.rounds[logged.number] = logged
-        for name, value in chain_traits(row).items():
+        for name, value in traits.items():
             if chain.traits.setdefault(name, value) != value:
                 raise row.error(
                     f'"{name}" is {value} here and {chain.traits[name]} in another round of '
@@ -65,7 +80,9 @@ def read_log(path: Path, *, graded_here: bool) -> list[LoggedChain]:
     longest: dict[str, int] = {}
     for (arm, _, _), chain in chains.items():
         longest[arm] = max(longest.get(arm, 0), *chain.rounds)
-    return [_whole(key, chain, longest[key[0]]) for key, chain in chains.items()]
+    return [
+        _whole(key, chain, planned.get(key[0], longest[key[0]])) for key, chain in chains.items()
+    ]
 
 
 def fingerprint(chains: list[LoggedChain]) -> str:
@@ -86,7 +103,7 @@ def _as_written(row: Row) -> Row:
     return replace(row, values=cells)
 
 
-def _whole(key: tuple[str, str, int], chain: _Gathered, longest: int) -> LoggedChain:
+def _whole(key: tuple[str, str, int], chain: _Gathered, planned: int) -> LoggedChain:
     rounds = [chain.rounds[number] for number in sorted(chain.rounds)]
     for expected, logged in enumerate(rounds, 1):
         if logged.number != expected:
@@ -95,7 +112,11 @@ def _whole(key: tuple[str, str, int], chain: _Gathered, longest: int) -> LoggedC
                 "Add it, or number the rounds 1, 2, 3 and so on."
             )
     state = chain.traits.get("chain_state", "finished")
-    planned = chain.traits.get("planned_rounds", longest)
+    if len(rounds) > planned:
+        raise InputError(
+            f'{rounds[-1].place}: {_name(key)} has round {len(rounds)}, but "planned_rounds" is '
+            f"{planned}. Raise it, or leave it out."
+        )
     info = ChainInfo(
         arm=key[0],
         task_id=key[1],

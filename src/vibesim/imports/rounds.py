@@ -26,6 +26,7 @@ class Result:
     figures: dict[str, float]
     observation: Observation = field(default_factory=Observation)
     has_answer: bool = True
+    unknown: tuple[str, ...] = ()
 
 
 def as_logged(chain: LoggedChain) -> list[Round]:
@@ -46,7 +47,7 @@ def as_logged(chain: LoggedChain) -> list[Round]:
         # Stopping rules see whether the answer changed, so `passed` must have no say in this.
         stands = logged.answer == "" and logged.parent != 0
         answer = Answer(text=logged.answer) if logged.answer else earlier if stands else None
-        results.append(Result(answer, verdict, logged.figures))
+        results.append(Result(answer, verdict, logged.figures, unknown=logged.unknown))
     is_code = any(result.answer and _PYTHON.search(result.answer.text) for result in results)
     return to_rounds(chain, results, is_code=is_code)
 
@@ -58,6 +59,8 @@ def to_rounds(chain: LoggedChain, results: Sequence[Result], *, is_code: bool) -
     for logged, result, then in zip(chain.rounds, results, following, strict=True):
         previous = rounds[-1] if rounds else None
         metrics = measure(result.answer, result.verdict, previous, first, is_code=is_code)
+        # A gap in the log's own column is not filled with a measure that may be another.
+        metrics = {k: v for k, v in metrics.items() if k not in result.unknown}
         first = first or result.answer
         outcome = logged.outcome or ("answered" if result.has_answer else "no_answer")
         rounds.append(

@@ -48,6 +48,8 @@ class LoggedRound(Record):
     labels: dict[str, str | int | float]
     figures: dict[str, float]
     """Metrics, rates and spending, by the name of their column."""
+    unknown: tuple[str, ...]
+    """The metrics that the log has a column for, and no value in this round."""
 
 
 def chain_key(row: Row) -> tuple[str, str, int]:
@@ -74,6 +76,7 @@ def logged_round(row: Row, *, graded_here: bool) -> LoggedRound:
         raise row.error('there is no "answer" to grade. Add it, or leave out --tasks.')
     if not graded_here and not row.has("passed") and (row.has("answer") or row.has("reply")):
         raise row.error('the field "passed" is missing. Add it, or grade the answers with --tasks.')
+    figures = _figures(row)
     return LoggedRound.model_validate(
         {
             "place": row.place,
@@ -90,7 +93,8 @@ def logged_round(row: Row, *, graded_here: bool) -> LoggedRound:
             "would_stop": row.flag("would_stop", required=False),
             "level": _whole(row, "round_level", _LEVEL),
             "labels": _labels(row),
-            "figures": _figures(row),
+            "figures": figures,
+            "unknown": [name for name in METRICS if row.has(name) and name not in figures],
         }
         | {name: row.text(name, required=False) for name in TEXT_COLUMNS}
     )
