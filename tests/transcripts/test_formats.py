@@ -39,6 +39,26 @@ def test_codex_keeps_the_request_and_one_interrupt():
     assert acts(save("log", rollout)) == [STORY[0], ("interrupt", ""), ("prompt", "Slower.")]
 
 
+@pytest.mark.parametrize(
+    "review",
+    [event("entered_review_mode"), event("item_completed", item={"type": "EnteredReviewMode"})],
+)
+def test_codex_reviews_and_summaries_are_nobodys_words(review):
+    rollout = codex(
+        ("world_state", {}),
+        *logs.CODEX_ITEMS[:-1],
+        ("token_usage_record", {}),
+        item("assistant", "We made a timer."),
+        ("compacted", {"message": "A summary follows.\nWe made a timer."}),
+        review,
+        event("user_message", message="Review the changes."),
+        event("user_message", message="Make it beep."),
+    )
+    turns, tally = read(save("log", rollout))
+    assert [(t.kind, t.text) for t in turns] == [STORY[0], ("command", "/review"), STORY[1]]
+    assert turns[-1].agent_said == "Done." and not tally.unknown
+
+
 @pytest.mark.parametrize("source", ["exec", {"subagent": "review"}])
 def test_codex_sessions_of_scripts_and_subagents_give_nothing(source):
     assert acts(save("log", codex(*logs.CODEX_ITEMS, source=source))) == []
@@ -77,7 +97,6 @@ def test_gemini_lines_are_replayed():
 
     lines = [
         logs.GEMINI_HEADER,
-        typed("0", "Replaced."),
         {"$set": {"messages": logs.GEMINI_MESSAGES[:2]}},
         typed("3", "Undone."),
         typed("4", "Undone too."),
@@ -93,6 +112,57 @@ def test_gemini_lines_are_replayed():
     assert acts(save("log", lines)) == expected
     assert read("log")[1].dropped["rewound prompt"] == 2
     assert acts(save("log", [*lines, {"$set": {"kind": "subagent"}}])) == []
+
+
+def gemini(key, kind, content, second):
+    time = f"2026-03-01T10:00:{second:06.3f}Z"
+    return {"id": key, "type": kind, "content": content, "timestamp": time}
+
+
+GEMINI_STOPPED = [
+    gemini("1", "user", "Write a timer.", 1),
+    gemini("2", "gemini", "Done.", 2),
+    gemini("3", "user", "Make it beep.", 3),
+    gemini("4", "info", "Request cancelled.", 4),
+]
+GEMINI_COMPRESSED = [
+    gemini("5", "user", "<state_snapshot>A timer.</state_snapshot>", 5),
+    gemini("6", "gemini", [{"text": "Got it."}], 5),
+    gemini("7", "user", "Write a timer.", 5),
+    gemini("8", "gemini", [{"text": "Done."}], 5.001),
+]
+
+
+@pytest.mark.parametrize(
+    "forgetting",
+    [
+        [{"$rewindTo": "3"}],
+        [{"$patch": {"removeIds": ["3", "4"]}}],
+        [{"$set": {"messages": GEMINI_STOPPED[:2]}}],
+        [{"$set": {"messages": GEMINI_COMPRESSED}}],
+        [*GEMINI_COMPRESSED, {"$patch": {"removeIds": ["1", "2", "3", "4"]}}],
+    ],
+)
+def test_gemini_turns_count_once_whatever_the_model_is_sent(forgetting):
+    lines = [logs.GEMINI_HEADER, *GEMINI_STOPPED, *forgetting, gemini("9", "user", "Red.", 5.01)]
+    turns, tally = read(save("log", lines))
+    assert [(t.kind, t.text) for t in turns] == [*STORY, ("interrupt", ""), ("prompt", "Red.")]
+    assert turns[-1].agent_said == "Done." and not tally.unknown
+
+
+def test_opencode_commands_are_no_prompts_and_no_steps_of_the_agent():
+    ran = logs.text_part("The following tool was executed by the user", synthetic=True)
+    call = {"type": "tool", "tool": "bash", "state": {"input": {"command": "ls"}}}
+    init = "Create or update `AGENTS.md` for this repository.\n\nThe goal is a short file."
+    export = logs.opencode(
+        *logs.OPENCODE_MESSAGES,
+        ({"role": "user"}, [ran]),
+        ({"role": "assistant"}, [call]),
+        ({"role": "user"}, [logs.text_part(init)]),
+        ({"role": "user"}, [logs.text_part("Red.")]),
+    )
+    turns = read(save("log", [export]))[0]
+    assert [(turn.text, turn.steps) for turn in turns[2:]] == [("!ls", 0), ("Red.", 0)]
 
 
 def test_opencode_has_interrupts_and_drops_summaries():
@@ -284,6 +354,13 @@ def test_swe_chat_columns_may_be_views_or_all_nan():
     assert acts("table") == [STORY[0], ("interrupt", ""), STORY[1]]
 
 
+def test_a_queued_row_that_is_delivered_as_injected_text_is_no_prompt():
+    rows = swe_rows("s", "u")
+    rows[9]["turn_type"] = "system_injected"
+    pq.write_table(pa.Table.from_pylist(rows), "table")
+    assert acts("table") == [STORY[0], ("interrupt", "")]
+
+
 def test_the_raw_log_of_a_session_with_no_person_makes_up_none():
     save("swe/s0.jsonl", logs.claude(*[logs.user("Go."), logs.agent("Ok.")] * 5, session="s0"))
     rows = swe_rows("s0", None) + swe_rows("s1", "u")
@@ -324,6 +401,28 @@ def test_entire_gives_each_session_once_under_its_commit_author():
         assert [(turn.kind, turn.text) for turn in turns] == STORY * 2
         assert tally.dropped["session with no known person"] == 1
         assert not tally.damaged
+
+
+@pytest.mark.parametrize(
+    ("branch", "files"),
+    [
+        ("entire/sessions", {"full.log": logs.story()}),
+        ("entire/checkpoints/v2/full/current", {"raw_transcript": logs.story()}),
+        (
+            "entire/checkpoints/v1",
+            {"full.jsonl": [{"type": "hologram"}], "transcript.jsonl": FORMATS["entire compact"]},
+        ),
+        (
+            "entire/checkpoints/v1",
+            {"full.jsonl": logs.story(), "transcript.jsonl": FORMATS["entire compact"] * 2},
+        ),
+    ],
+)
+def test_entire_is_read_in_each_layout_and_for_any_agent(branch, files):
+    Path("repo").mkdir()
+    git("init", "-qb", branch)
+    commit("Robin", {f"aa/1/0/{name}": content for name, content in files.items()})
+    assert [(t.user, t.kind, t.text) for t in read("repo")[0]] == [("Robin", *a) for a in STORY]
 
 
 def test_entire_credits_nobody_with_the_sessions_of_others(caplog):

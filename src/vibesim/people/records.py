@@ -19,6 +19,8 @@ Damage = Callable[[int | None, str], None]
 
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s\x00\ufeff]*")
+# `opencode export` says this before its JSON, and it ends up in some saved files.
+_BANNER = r"(?:Exporting session: ses_\w+\s*)?"
 _MOST_RESTARTS = 200
 
 
@@ -43,12 +45,13 @@ def lines(entry: Entry, damage: Damage) -> Iterator[str]:
 def is_json(head: str) -> bool:
     """A log may start with half a line. A README with one example of a request is no log."""
     rows = [line.startswith(('{"', '{ "')) for line in head.split("\n") if line.strip()]
-    return bool(re.match(r'\s*(\[\s*)?\{\s*"', head)) or 2 * sum(rows) >= len(rows) > 0
+    return bool(re.match(_BANNER + r'\s*(\[\s*)?\{\s*"', head)) or 2 * sum(rows) >= len(rows) > 0
 
 
 def records(entry: Entry, damage: Damage) -> Iterator[tuple[int, Json]]:
     """The objects in JSON lines, a JSON document or an array, each with its line number."""
-    if re.match(r"\s*(\[\s*\{|\{[ \t]*\n|\{.*[,\[{][ \t]*\n[ \t]+[\"{])", head_text(entry)):
+    indented = r"\s*(\[\s*\{|\{[ \t]*\n|\{.*[,\[{][ \t]*\n[ \t]+[\"{])"
+    if re.match(_BANNER + indented, head_text(entry)):
         yield from _documents(entry, damage)
         return
     for number, line in enumerate(lines(entry, damage), 1):
@@ -74,7 +77,7 @@ def _documents(entry: Entry, damage: Damage) -> Iterator[tuple[int, Json]]:
         return
     at, line, counted = _skip(text, 0), 1, 0
     # An array is read item by item, so that damage costs only what follows it.
-    between = re.compile(r"[\s,\[\]]*" if text.startswith("[", at) else r"\s*")
+    between = re.compile(r"[\s,\[\]]*" if text.startswith("[", at) else r"[\s\ufeff]*" + _BANNER)
     while (at := _skip(text, at, between)) < len(text):
         line, counted = line + text.count("\n", counted, at), at
         try:

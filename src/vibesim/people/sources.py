@@ -147,21 +147,35 @@ class _Source:
         return tops.pop() if len(tops) == 1 and any(len(parts) > 2 for parts in paths) else ()
 
     def _repository(self, folder: Path, parts: tuple[str, ...]) -> Iterator[Turn]:
-        project = _SUFFIXES.sub("", folder.resolve().name)
         found = False
         try:
             for checkpoint in entire.checkpoints(folder):
                 found = True
                 origin = self._origin(checkpoint.place, (*parts, checkpoint.session or "session"))
-                with entire.transcript(folder, checkpoint) as stream:
-                    for entry in Unpacker(self._tally).entries(stream, checkpoint.place, ()):
-                        inside = read_entry(entry, origin.person, self._tally)
-                        yield from self._take(_checked_in(inside, checkpoint, project), origin)
+                yield from self._take(self._checkpoint(folder, checkpoint, origin), origin)
         except (entire.GitError, TooLarge) as error:
             self._tally.damage(str(folder), None, f"cannot read the repository: {error}")
             return
         if not found:
             self._tally.empty[str(folder)] = "a repository with no entire/checkpoints ref fetched"
+
+    def _checkpoint(
+        self, folder: Path, checkpoint: entire.Checkpoint, origin: Origin
+    ) -> Iterator[Found]:
+        project = _SUFFIXES.sub("", folder.resolve().name)
+        for blobs in filter(None, (checkpoint.blobs, checkpoint.compact)):
+            has_actions = False
+            with entire.transcript(folder, blobs) as stream:
+                for entry in Unpacker(self._tally).entries(stream, checkpoint.place, ()):
+                    for format, item in read_entry(entry, origin.person, self._tally):
+                        if isinstance(item, Session):
+                            item.id = item.name = checkpoint.session or item.id
+                            item.user, item.project = checkpoint.author, project
+                            item.at(checkpoint.created)
+                            has_actions |= bool(item.actions or item.not_human)
+                        yield format, item
+            if has_actions:
+                return
 
     def _origin(self, place: str, parts: tuple[str, ...]) -> Origin:
         person = self._name
@@ -198,14 +212,3 @@ class _Source:
             return "no action of a person's"
         self._spool.add(session, format, origin)
         return None
-
-
-def _checked_in(
-    found: Iterable[Found], checkpoint: entire.Checkpoint, project: str
-) -> Iterator[Found]:
-    for format, item in found:
-        if isinstance(item, Session):
-            item.id = item.name = checkpoint.session or item.id
-            item.user, item.project = checkpoint.author, project
-            item.at(checkpoint.created)
-        yield format, item

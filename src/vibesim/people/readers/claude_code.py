@@ -1,12 +1,13 @@
 """Claude Code's session logs."""
 
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from typing import Any
 
 from vibesim.people.readers import harness
 from vibesim.people.readers.fields import mapping, mappings, string, texts
 from vibesim.people.readers.queue import Queue
-from vibesim.people.readers.session import SCRIPTED, SUBAGENT, Session
+from vibesim.people.readers.session import SCRIPTED, SUBAGENT, Session, named
 from vibesim.people.records import Json
 
 _BOOKKEEPING = frozenset(
@@ -40,47 +41,82 @@ def recognises(record: Json) -> bool:
 
 
 def read(records: Iterable[Json]) -> Iterator[Session]:
-    session = Session()
-    queue = Queue(session)
-    seen: set[int] = set()
-    # One entry for each kind of driver that sent a message; None stands for a person.
-    drivers: set[str | None] = set()
+    """A file may be several logs joined, so a record goes to its id's session or its parent's."""
+    log = _Log()
+    logs = [log]
+    by_id: dict[str, _Log] = {}
     for record in records:
+        kind, name = string(record.get("type")), string(record.get("sessionId"))
+        if kind in _BOOKKEEPING and "uuid" not in record:
+            continue
+        if name and not record.get("isSidechain"):
+            if name in by_id:
+                log = by_id[name]
+            elif log.session.id and log.keys and string(record.get("parentUuid")) not in log.keys:
+                logs.append(log := _Log())
+            # A resumed session starts with records that carry the earlier session's id.
+            if name != log.session.id and kind not in _BOOKKEEPING:
+                if log.roots > 1:
+                    logs.append(deepcopy(log))  # The earlier session's own log came first.
+                    log.roots = 1
+                by_id.pop(log.session.id, None)
+                log.session.id, by_id[name] = name, log
+        log.add(record)
+    return named(log.finished() for log in logs)
+
+
+class _Log:
+    def __init__(self) -> None:
+        self.session = Session()
+        self.keys: set[str] = set()
+        self.roots = 0
+        """Records that begin a conversation, as the first of a file does."""
+        self._queue = Queue(self.session)
+        self._seen: set[int] = set()
+        # One entry for each kind of driver that sent a message; None stands for a person.
+        self._drivers: set[str | None] = set()
+
+    def add(self, record: Json) -> None:
+        session, queue = self.session, self._queue
         kind, key = string(record.get("type")), string(record.get("uuid"))
+        if key and not record.get("isSidechain"):
+            self.keys.add(key)
+            self.roots += not (record.get("parentUuid") or record.get("logicalParentUuid"))
         if kind in _BOOKKEEPING:
-            continue
-        said = texts(mapping(record.get("message")).get("content"))
-        identity = hash((key, kind, string(record.get("timestamp")), *said))
-        if key and identity in seen:
+            return
+        time, operation = string(record.get("timestamp")), string(record.get("operation"))
+        said = texts(mapping(record.get("message", record)).get("content"))
+        identity = hash((key, kind, time, operation, *said))
+        if (key or (time and operation == "enqueue")) and identity in self._seen:
             session.dropped["record written twice"] += 1
-            continue
-        seen.add(identity)
+            return
+        self._seen.add(identity)
         if "parent_tool_use_id" in record:
             # Only what `claude -p` prints has this field.
             session.not_human = SCRIPTED
         if record.get("isSidechain"):
-            drivers.add(SUBAGENT)
+            self._drivers.add(SUBAGENT)
             session.dropped["subagent's record"] += 1
-            continue
-        # A resumed session starts with records that carry the earlier session's id.
-        session.id = string(record.get("sessionId")) or session.id
+            return
         session.at(record.get("timestamp"))
         if not session.project:
             session.works_in(record.get("cwd"))
         if kind == "user":
-            drivers.add(SCRIPTED if _is_scripted(record) else None)
+            self._drivers.add(SCRIPTED if _is_scripted(record) else None)
             _user(record, key, session, queue)
         elif kind == "assistant":
             _assistant(mapping(record.get("message")), session)
         elif kind == "queue-operation":
-            queue.operate(string(record.get("operation")), _words(record.get("content")))
+            queue.operate(operation, _words(record.get("content")))
         elif kind == "attachment":
             _attachment(mapping(record.get("attachment")), key, queue)
         else:
             session.unknown[kind] += 1
-    if drivers and None not in drivers:
-        session.not_human = SCRIPTED if SCRIPTED in drivers else SUBAGENT
-    yield session
+
+    def finished(self) -> Session:
+        if self._drivers and None not in self._drivers:
+            self.session.not_human = SCRIPTED if SCRIPTED in self._drivers else SUBAGENT
+        return self.session
 
 
 def _user(record: Json, key: str, session: Session, queue: Queue) -> None:

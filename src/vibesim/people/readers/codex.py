@@ -3,12 +3,33 @@
 from collections.abc import Iterable, Iterator
 
 from vibesim.people.readers import harness
-from vibesim.people.readers.fields import mapping, mappings, string, texts
-from vibesim.people.readers.session import SCRIPTED, SUBAGENT, Session
+from vibesim.people.readers.fields import mapping, mappings, stamp, string, texts
+from vibesim.people.readers.session import SCRIPTED, SUBAGENT, Session, named
 from vibesim.people.records import Json
 
-_ENVELOPES = ("session_meta", "turn_context", "response_item", "event_msg", "compacted")
-_QUIET_ITEMS = ("reasoning", "ghost_snapshot", "compaction", "compaction_summary")
+_ENVELOPES = (
+    "session_meta",
+    "turn_context",
+    "response_item",
+    "event_msg",
+    "compacted",
+    "world_state",
+    "token_usage_record",
+)
+_QUIET_ITEMS = (
+    "reasoning",
+    "ghost_snapshot",
+    "compaction",
+    "compaction_summary",
+    "context_compaction",
+)
+# As an event's type, and as a completed item's.
+_REVIEWING = {
+    "entered_review_mode": True,
+    "EnteredReviewMode": True,
+    "exited_review_mode": False,
+    "ExitedReviewMode": False,
+}
 
 
 def recognises(record: Json) -> bool:
@@ -22,11 +43,29 @@ def recognises(record: Json) -> bool:
 
 
 def read(records: Iterable[Json]) -> Iterator[Session]:
+    return named(_sessions(records))
+
+
+def _sessions(records: Iterable[Json]) -> Iterator[Session]:
     rollout = _Rollout()
     for record in records:
+        if rollout.ends_before(record):
+            rollout.flush()
+            yield rollout.session
+            rollout = _Rollout()
         rollout.record(record)
     rollout.flush()
     yield rollout.session
+
+
+def _header_in(record: Json) -> Json | None:
+    if "items" in record:
+        return mapping(record.get("session"))
+    if record.get("type") == "session_meta":
+        return mapping(record.get("payload"))
+    return (
+        record if "id" in record and not {"type", "role", "record_type"} & record.keys() else None
+    )
 
 
 class _Rollout:
@@ -39,29 +78,44 @@ class _Rollout:
         self._events: list[str] = []
         self._has_events = False
         self._last_said = ""
+        self._reply = ""
+        """The agent's latest text, until the next record shows that it was a reply."""
+        self._lineage: set[str] = set()
+        """The ids of this session and of those that it was forked from."""
+        self._past_headers = self._reviewing = False
+
+    def ends_before(self, record: Json) -> bool:
+        """Whether this is the header of another log, joined to this one, and not a parent's."""
+        if (header := _header_in(record)) is None or not self.session.id:
+            return False
+        if (name := string(header.get("id"))) == self.session.id:
+            return "items" in record or stamp(record.get("timestamp")) < self.session.now
+        if name in self._lineage:
+            # A fork's copy of its parent has the fork's times.
+            return stamp(record.get("timestamp")) < self.session.now
+        return self._past_headers or stamp(header.get("timestamp")) > self.session.started
 
     def record(self, record: Json) -> None:
         kind, payload = string(record.get("type")), mapping(record.get("payload"))
-        if "items" in record:
-            self._header(mapping(record.get("session")))
-            for item in mappings(record["items"]):
+        self.session.at(record.get("timestamp"))
+        if (header := _header_in(record)) is not None:
+            self._header(header)
+            for item in mappings(record.get("items")):
+                self._past_headers = True
                 self._item(item)
             return
-        self.session.at(record.get("timestamp"))
-        if kind == "session_meta":
-            self._header(payload)
-        elif kind == "event_msg":
+        self._past_headers = True
+        if kind == "event_msg":
             self._event(payload)
         elif kind == "response_item":
             self._item(payload)
-        elif kind in _ENVELOPES or "record_type" in record:
-            return
-        elif not kind and "id" in record:
-            self._header(record)
-        else:
+        elif kind == "compacted" and self._reply.strip() in string(payload.get("message")):
+            self._reply = ""  # It was the model's summary, which nobody is shown.
+        elif kind not in _ENVELOPES and "record_type" not in record:
             self._item(record)
 
     def flush(self) -> None:
+        self._settle()
         for text in self._items:
             if self._has_events and harness.read_message(text).kind == "words":
                 self.session.dropped[harness.DOCUMENT] += 1
@@ -69,7 +123,12 @@ class _Rollout:
                 self.session.user_sends(text)
         self._items, self._events = [], []
 
+    def _settle(self) -> None:
+        self.session.agent_says(self._reply)
+        self._reply = ""
+
     def _header(self, header: Json) -> None:
+        self._lineage |= {string(header.get("id")), string(header.get("forked_from_id"))}
         # A fork repeats its parent's header after its own.
         if self.session.id:
             if (parent := string(header.get("id"))) != self.session.id:
@@ -87,7 +146,9 @@ class _Rollout:
 
     def _event(self, event: Json) -> None:
         kind, item = event.get("type"), mapping(event.get("item"))
-        if kind == "user_message":
+        if (step := string(item.get("type", kind))) in _REVIEWING:
+            self._reviewing = _REVIEWING[step]
+        elif kind == "user_message":
             self._typed(string(event.get("message")))
         elif kind == "item_completed" and item.get("type") == "UserMessage":
             self._typed("\n".join(texts(item.get("content"))))
@@ -100,6 +161,7 @@ class _Rollout:
             self.session.interrupt()
 
     def _typed(self, text: str) -> None:
+        self._settle()
         reading = harness.read_message(text)
         if text in self._events:
             return
@@ -108,7 +170,11 @@ class _Rollout:
         self._has_events = True
         self._events.append(text)
         self._last_said = ""
-        if text == "Implement the plan.":
+        if self._reviewing:
+            # What /review sends its reviewer is logged as the person's message.
+            self._reviewing = False
+            self.session.take(harness.Reading("command", "/review"))
+        elif text == "Implement the plan.":
             self.session.take(harness.Reading("answer", text))
         else:
             self.session.user_sends(text)
@@ -116,7 +182,7 @@ class _Rollout:
     def _said(self, text: str) -> None:
         self.flush()
         if text != self._last_said:
-            self.session.agent_says(text)
+            self._reply = text
         self._last_said = text
 
     def _item(self, item: Json) -> None:

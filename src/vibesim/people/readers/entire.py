@@ -13,8 +13,8 @@ from vibesim.people.readers.fields import mapping, mappings, string, texts
 from vibesim.people.readers.session import NOBODY, Session
 from vibesim.people.records import Json, parse_object
 
-_REF = re.compile(r"refs/(?:heads/|remotes/[^/]+/)?entire/checkpoints/.+")
-_TRANSCRIPT = re.compile(r"(.*/|)(full|transcript)\.jsonl(\.\d+)?")
+_REF = re.compile(r"refs/(?:heads/|remotes/[^/]+/)?entire/(?:checkpoints/.+|sessions)")
+_TRANSCRIPT = re.compile(r"(.*/|)(full\.jsonl|full\.log|raw_transcript|transcript\.jsonl)(\.\d+)?")
 _NOT_PEOPLE = re.compile(r"|unknown|entire( migration| cli)?|github actions|.*\[bot\]", re.I)
 
 
@@ -30,6 +30,8 @@ class Checkpoint:
     created: str
     blobs: tuple[str, ...]
     """The parts of the transcript, in order."""
+    compact: tuple[str, ...]
+    """Those of its short form, which serves where the agent's own format is not one of ours."""
 
 
 def is_repository(folder: Path) -> bool:
@@ -55,8 +57,9 @@ def checkpoints(repository: Path) -> Iterator[Checkpoint]:
         listing = _git(repository, "ls-tree", "-r", "-z", "--full-tree", ref).split("\0")[:-1]
         blobs = {line.partition("\t")[2]: line.split()[2] for line in listing}
         authors = _authors(repository, ref)
-        for folder, paths in _transcripts(blobs).items():
+        for folder, (paths, *shorter) in _transcripts(blobs).items():
             parts = tuple(blobs[path] for path in paths)
+            compact = tuple(blobs[path] for form in shorter[-1:] for path in form)
             author = authors.get(paths[0], NOBODY)
             if (author, parts) in seen:
                 continue
@@ -64,15 +67,16 @@ def checkpoints(repository: Path) -> Iterator[Checkpoint]:
             about = blobs.get(f"{folder}metadata.json")
             facts = (about and parse_object(_git(repository, "cat-file", "blob", about))) or {}
             session, created = string(facts.get("session_id")), string(facts.get("created_at"))
-            yield Checkpoint(f"{repository}!{ref}:{paths[0]}", author, session, created, parts)
+            place = f"{repository}!{ref}:{paths[0]}"
+            yield Checkpoint(place, author, session, created, parts, compact)
 
 
 @contextmanager
-def transcript(repository: Path, checkpoint: Checkpoint) -> Iterator[IO[bytes]]:
+def transcript(repository: Path, blobs: Iterable[str]) -> Iterator[IO[bytes]]:
     """The parts as one stream. With an empty format, git puts only line ends between them."""
     with _start(repository, "cat-file", "--batch=") as git:
         assert git.stdin and git.stdout
-        git.stdin.write("".join(f"{blob}\n" for blob in checkpoint.blobs).encode())
+        git.stdin.write("".join(f"{blob}\n" for blob in blobs).encode())
         git.stdin.close()
         git.stdout.readline()
         yield git.stdout
@@ -101,13 +105,13 @@ def read_compact(records: Iterable[Json]) -> Iterator[Session]:
     yield session
 
 
-def _transcripts(paths: Iterable[str]) -> dict[str, list[str]]:
-    """Each folder's full transcript, or its compact one where it has no other."""
+def _transcripts(paths: Iterable[str]) -> dict[str, list[list[str]]]:
+    """The parts of each form of each folder's transcript. By name, the compact form comes last."""
     found: dict[str, dict[str, list[str]]] = {}
     for path in sorted(paths):
         if match := _TRANSCRIPT.fullmatch(path):
             found.setdefault(match[1], {}).setdefault(match[2], []).append(path)
-    return {folder: kinds.get("full") or kinds["transcript"] for folder, kinds in found.items()}
+    return {folder: list(kinds.values()) for folder, kinds in found.items()}
 
 
 def _authors(repository: Path, ref: str) -> dict[str, str]:

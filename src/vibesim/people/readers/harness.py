@@ -42,6 +42,7 @@ _OPENINGS = {
         "[Image: source:",
         "[Image: original ",
         "Generate a file named AGENTS.md that serves as a contributor guide",
+        "Create or update `AGENTS.md` for this repository.\n\nThe goal is",
         "This is the Gemini CLI. We are setting up the context",
         "Called the Read tool with the following input:",
     ),

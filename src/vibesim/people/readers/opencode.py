@@ -8,7 +8,7 @@ from pathlib import Path
 from vibesim.people.readers import harness
 from vibesim.people.readers.fields import mapping, mappings, string
 from vibesim.people.readers.harness import Reading
-from vibesim.people.readers.session import SCRIPTED, SUBAGENT, Session
+from vibesim.people.readers.session import SCRIPTED, SUBAGENT, Session, named
 from vibesim.people.records import Json, parse_object
 from vibesim.people.tally import Tally
 
@@ -26,6 +26,7 @@ _QUIET_PARTS = frozenset(
         "subtask",
     ]
 )
+_SHELL = "The following tool was executed by the user"
 _FEEDBACK = "The user rejected permission to use this specific tool call"
 
 
@@ -34,10 +35,13 @@ def recognises(record: Json) -> bool:
 
 
 def read(records: Iterable[Json]) -> Iterator[Session]:
-    for record in records:
-        messages = mappings(record.get("messages"))
-        pairs = ((mapping(one.get("info")), mappings(one.get("parts"))) for one in messages)
-        yield _session(mapping(record.get("info")), pairs)
+    return named(map(_exported, records))
+
+
+def _exported(record: Json) -> Session:
+    messages = mappings(record.get("messages"))
+    pairs = ((mapping(one.get("info")), mappings(one.get("parts"))) for one in messages)
+    return _session(mapping(record.get("info")), pairs)
 
 
 def read_database(path: Path, place: str, tally: Tally) -> Iterator[Session]:
@@ -109,10 +113,19 @@ def _session(info: Json, messages: Iterable[tuple[Json, Iterable[Json]]]) -> Ses
     elif ("question", "deny") in rules:
         # `opencode run` forbids questions, as nobody is there to answer.
         session.not_human = SCRIPTED
+    shell = False
     for message, parts in messages:
         session.at(mapping(message.get("time")).get("created"))
         if message.get("role") == "user":
+            parts = list(parts)
+            shell = any(part.get("synthetic") and part.get("text") == _SHELL for part in parts)
             _user(parts, string(message.get("id")), session)
+        elif shell:
+            # The person's own shell command is logged as a call of the agent's.
+            shell = False
+            inputs = (mapping(mapping(part.get("state")).get("input")) for part in parts)
+            typed = "".join(string(given.get("command")) for given in inputs)
+            session.take(Reading("command", f"!{typed}"))
         elif message.get("summary") is True:
             session.dropped[harness.SUMMARY] += 1
         else:

@@ -1,8 +1,10 @@
 """What every reader fills in: a session, told event by event in the order that it happened."""
 
 from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 from vibesim.people.readers import harness
@@ -182,6 +184,16 @@ class Session:
         self._agent_began = True
         self._stopped = self._expansion_due = self._shows_plan = self._left_plan = False
         self._unanswered = None
+
+
+def named(sessions: Iterable[Session]) -> Iterator[Session]:
+    """Where logs were joined into one file, each session goes by its id, not the file's name."""
+    rest = iter(sessions)
+    first = list(islice(rest, 2))
+    for session in chain(first, rest):
+        if len(first) > 1:
+            session.name = session.id
+        yield session
 
 
 @lru_cache(maxsize=1024)

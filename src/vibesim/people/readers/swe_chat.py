@@ -16,14 +16,10 @@ from vibesim.people.readers.session import NOBODY, Session
 from vibesim.people.tally import Tally
 
 _BATCH = 2048
-_READ = ("user_prompt", "assistant_response", "tool_use")
+_READ = ("user_prompt", "assistant_response", "tool_use", "system_injected")
 # The dataset's "discarded" is Claude Code's "remove", which mostly means taken in mid-turn.
 _QUEUE = {"user_prompt_enqueued": "enqueue", "user_prompt_discarded": "remove"}
-_DROPPED = {
-    "system_injected": harness.DOCUMENT,
-    "summary": harness.SUMMARY,
-    "tool_result": "tool result",
-}
+_DROPPED = {"summary": harness.SUMMARY, "tool_result": "tool result"}
 _QUIET = ("assistant_thinking", "system_event", "file_snapshot", "progress", "queue_operation")
 
 
@@ -141,6 +137,11 @@ def _session(rows: list[_Row]) -> Session:
             if row.turn_type == "tool_use":
                 session.agent_calls(row.tool_name)
             session.agent_says(text)
+            continue
+        if row.turn_type == "system_injected":
+            # A schedule's prompt waits in the queue as a typed one does. Only its delivery tells.
+            session.dropped[harness.DOCUMENT] += 1
+            queue.withdraw(text, harness.NUDGE)
             continue
         session.now = ""
         session.at(row.timestamp)
