@@ -1,13 +1,14 @@
 """The `vibesim` command. Each command's file imports what is heavy only when it runs."""
 
 import logging
-import os
+import signal
 import sys
 from importlib import import_module
 
 import typer
 
 from vibesim.cli.console import WarningHandler, say
+from vibesim.cli.streams import steady_streams
 from vibesim.core.errors import Fault, InputError
 
 # Each module has a function `command`, or a Typer `app` for a group of commands.
@@ -72,14 +73,24 @@ def _with_ray_address(words: list[str]) -> list[str]:
     return [*words[:after], "local", *words[after:]]
 
 
+def _run(words: list[str]) -> None:
+    try:
+        build()(words)
+    except SystemExit as end:
+        sys.stdout.flush()
+        # Typer's own status for Ctrl-C.
+        sys.exit(1 if end.code == 128 + signal.SIGINT else end.code)
+
+
 def main() -> None:
     """Exit status: 0 done, 1 incomplete, 2 bad input."""
+    steady_streams()
     log = logging.getLogger("vibesim")
     log.handlers = [WarningHandler()]
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        build()(_with_ray_address(sys.argv[1:]))
+        _run(_with_ray_address(sys.argv[1:]))
     except InputError as error:
         say(str(error))
         sys.exit(2)
@@ -87,5 +98,4 @@ def main() -> None:
         say(str(fault))
         sys.exit(1)
     except BrokenPipeError:
-        # A reader such as `head` has left; Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

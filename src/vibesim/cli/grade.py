@@ -41,6 +41,7 @@ def command(
     from vibesim.api.grade import grade
     from vibesim.reports.destination import replacing
 
+    out = None if out == Path("-") else out
     if out and out.resolve() in (replies.resolve(), Path(tasks).resolve()):
         raise InputError(f"{out}: it is one of the inputs. Name another file with -o.")
     # Opened first, so that a bad path costs no grading.

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -30,6 +31,7 @@ class Progress:
     _live: "Live | None" = None
 
     def __enter__(self) -> Self:
+        self.quiet |= sys.stderr is None
         if not self.quiet and self.done < self.total and sys.stderr.isatty():
             from rich.console import Console
             from rich.live import Live
@@ -68,7 +70,9 @@ class Progress:
     def _print(self) -> None:
         self._printed = time.monotonic()
         if not self.quiet:
-            print(self.line(), file=sys.stderr, flush=True)
+            # Progress that nobody can read is no reason to give up the work.
+            with suppress(OSError):
+                print(self.line(), file=sys.stderr, flush=True)
 
     def _bar(self) -> "RenderableType":
         from rich.progress_bar import ProgressBar
