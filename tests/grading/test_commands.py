@@ -116,3 +116,8 @@ asyncio.run(run_contained({command.split()}, pathlib.Path({str(work)!r}), Access
         assert soon(lambda: is_running(command))
         vibesim.kill()
     assert soon(lambda: not is_running(command))
+
+
+def test_a_command_leaves_no_scratch_folder_behind(work):
+    done = shell("echo kept > $TMPDIR/file", work)
+    assert done.status == 0 and not Path(done.scratch).exists()

@@ -325,3 +325,11 @@ def test_a_worker_that_dies_is_replaced(tmp_path):
         for pid in note.read_text().split():
             os.kill(int(pid), 15)
         assert bench.verdict(task, "def f(x): return x + 0").passed
+
+
+def test_a_worker_leaves_no_folder_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with Bench() as bench:
+        assert bench.verdict(own(calls((1, 1))), "def f(x): return x").passed
+        assert list(tmp_path.iterdir())
+    assert not list(tmp_path.iterdir())

@@ -69,6 +69,7 @@ class Cell:
         os._exit(exit_status(status))
 
     def _arrange_mounts(self) -> None:
+        namespaces.own_mounts()
         self.sees_children = namespaces.mount_proc()
         self._pids_capped = namespaces.cap_pids(self._rules["processes"])
         needed = [os.path.realpath(path) for path in (*self._readable, *self._rules["writable"])]

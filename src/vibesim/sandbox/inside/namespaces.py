@@ -49,6 +49,12 @@ def _unshare(network: bool) -> None:
             fcntl.ioctl(handle, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", 1))
 
 
+def own_mounts() -> None:
+    """Later changes to mounts then spare the parent, which could otherwise remove no folder."""
+    with suppress(OSError):
+        kernel.call("unshare", _MOUNTS)
+
+
 def _mount(kind: str, path: str, flags: int, options: str = "") -> bool:
     try:
         name = kind.encode()
