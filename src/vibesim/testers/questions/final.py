@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 
 from vibesim.core.round import Answer, Reply
+from vibesim.core.text import strip_reasoning
+from vibesim.testers.questions.json_answer import with_answer_line
 
 _MARK = re.compile(
     r"(?:^[ \t]*A:(?!.{0,2000}\s{1,9}^[ \t]*B:)|^[# \t]*(?:final )?answer[ \t]*$"
@@ -36,6 +38,10 @@ _COURTESY = re.compile(
 # A model that loops can write thousands of marks, or one line without end.
 _MOST_MARKS = 20
 _LONGEST = 2000
+
+
+def readable(reply: Reply) -> str:
+    return with_answer_line(strip_reasoning(reply.text))
 
 
 def stated(text: str) -> Iterator[str]:

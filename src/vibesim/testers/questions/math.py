@@ -14,8 +14,7 @@ from vibesim.core.round import Answer, Reply
 from vibesim.core.seats import Resources
 from vibesim.core.task import Task
 from vibesim.core.tester_settings import TesterSettings
-from vibesim.core.text import strip_reasoning
-from vibesim.testers.questions.final import boxes, stated, unmarked
+from vibesim.testers.questions.final import boxes, readable, stated, unmarked
 from vibesim.testers.unseen import UnseenTester
 
 _SECONDS = 5.0
@@ -37,7 +36,7 @@ class MathTester(UnseenTester):
         self._turn = asyncio.Lock()
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
-        text = strip_reasoning(reply.text)
+        text = readable(reply)
         found = [content for _, content in boxes(text)][-1:]
         found = found or [each[0] for said in stated(text) if (each := _expressions(said))]
         found = found or _expressions(unmarked(reply, text, previous))[-1:]

@@ -8,8 +8,7 @@ from string import ascii_uppercase
 from vibesim.core.results import Verdict
 from vibesim.core.round import Answer, Reply
 from vibesim.core.task import Task
-from vibesim.core.text import strip_reasoning
-from vibesim.testers.questions.final import stated, unmarked
+from vibesim.testers.questions.final import readable, stated, unmarked
 from vibesim.testers.unseen import UnseenTester
 
 _ONE = (
@@ -35,7 +34,7 @@ class NumberTester(UnseenTester):
     """Numbers are equal by value, so 18, 18.0 and $18 are the same answer."""
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
-        text = strip_reasoning(reply.text)
+        text = readable(reply)
         for said in stated(text):
             if explained := _EXPLAINED.match(said):
                 said = explained[0]
@@ -54,7 +53,7 @@ class ChoiceTester(UnseenTester):
     """A reply that names no choice is never given a guess."""
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
-        text = strip_reasoning(reply.text)
+        text = readable(reply)
         letters = list(ascii_uppercase[: len(task.grading["choices"])])
         by_words = dict(zip(map(_plain, task.grading["choices"]), letters, strict=True))
         # A reply that goes through the choices one by one has several such lines.
@@ -80,7 +79,7 @@ class TextTester(UnseenTester):
     """Case, articles, and the punctuation around words do not count."""
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
-        text = strip_reasoning(reply.text)
+        text = readable(reply)
         last_line = unmarked(reply, text, previous).splitlines()[-1:]
         said = next(filter(None, (*stated(text), *last_line)), None)
         return Answer(text=_LATEX_TEXT.sub(r"\1", said).strip()) if said else None
