@@ -147,7 +147,8 @@ REFUSED = {
     "mistyped field": ('{"task_id": "a", "rounds": 1}', 'rows:1: .* missing.* rename "rounds"'),
     "deep": (JSONL + '{"a":' + "[" * 101 + "]" * 101 + "}", "rows:3: nested more than 100"),
     "very deep": ("[" * 200_000, "rows:1: nested more than 100"),
-    "long number": ('{"round": ' + "9" * 5000 + "}", "rows:1: a number has over 4,300 digits"),
+    "long id": ('{"a": 1, "task_id": ' + "9" * 5000 + "}", 'rows:1: "task_id" has over 4,300'),
+    "long number": ('{"a": ' + "9" * 100_001 + "}", r"rows:1: .* over 100,000 digits.*\$int"),
 }
 
 

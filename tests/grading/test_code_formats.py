@@ -3,12 +3,14 @@ import json
 import os
 import pickle
 import zlib
+from pathlib import Path
 
 import pytest
 from code_tasks import Bench, calls, loaded, own
 
 from vibesim.core.errors import InputError
 from vibesim.core.task import Task
+from vibesim.tasks.load import TaskSource, load_tasks
 
 PROMPT = 'def twice(x):\n    return 2 * x\n\ndef f(x: int) -> int:\n    """Double it."""\n'
 HUMANEVAL = {"task_id": "H/0", "prompt": PROMPT, "entry_point": "f"}
@@ -239,3 +241,56 @@ def test_a_bad_task_names_its_line_and_the_fix(change, message):
     with pytest.raises(InputError, match=r"tasks\.jsonl:1: ") as caught:
         loaded({"prompt": "p", "entry_point": "f", "public": calls((1, 1))} | change)
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def test_f():\n    assert f(1) == 1", '"test_f" is never run'),
+        ("assert f(0) == 0\ndef test_f():\n    assert f(1) == 1", '"test_f" is never run'),
+        ("NOTE = {}\ndef check(candidate):\n    assert candidate(1) == 1", '"check" is never run'),
+        (
+            "import unittest\nclass Cases(unittest.TestCase):\n"
+            "    def test_f(self):\n        self.assertEqual(f(1), 1)\nunittest.main(exit=False)",
+            '"Cases" is never run',
+        ),
+        ("f(1) == 1", 'line 1 compares and checks nothing. Put "assert" before it'),
+        ("if __name__ == '__main__':\n    assert f(1) == 1", "does not run as __main__"),
+    ],
+)
+def test_a_test_that_every_answer_would_pass_is_refused(code, message):
+    with pytest.raises(InputError, match=f"tasks.jsonl:1: hidden test 1: .*{message}"):
+        own(hidden=[{"code": code}])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def test_f():\n    assert f(1) == 1\ntest_f()",
+        "def check(g):\n    assert g(1) == 1\ncheck(f)",
+        "def check(a, b):\n    assert a == b\nassert f(1) == 1",
+        "def test_f():\n    assert f(1) == 1\nglobals()['test_f']()",
+    ],
+)
+def test_a_test_may_define_functions(bench, code):
+    task = own(hidden=[{"code": code}])
+    assert [bench.verdict(task, f"def f(x): return {x}").passed for x in "x0"] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["tasks.jsonl", "tasks.yaml"])
+@pytest.mark.parametrize("zeros", [1500, 5000])
+def test_a_test_may_spell_out_a_huge_integer(bench, name, zeros):
+    huge = "1" + "0" * zeros
+    tests = f'[{{"args": [[{huge}]], "expected": -{huge}}}]'
+    Path(name).write_text(f'{{"prompt": "p", "entry_point": "f", "hidden": {tests}}}')
+    [task] = load_tasks([TaskSource(source=name)], Path())
+    assert bench.verdict(task, f"def f(x): return -x[0] * (x == [10**{zeros}])").passed
+    assert not bench.verdict(task, "def f(x): return 1 - x[0]").passed
+
+
+def test_an_evalplus_input_may_be_a_huge_integer(bench):
+    row = {"prompt": "def f(x):\n", "entry_point": "f", "canonical_solution": "    return x % 7"}
+    text = json.dumps(row | {"base_input": [["HUGE"]]}).replace('"HUGE"', "1" + "0" * 5000)
+    Path("tasks.jsonl").write_text(text)
+    task = bench.prepare(load_tasks([TaskSource(source="tasks.jsonl")], Path())[0])
+    assert task.hidden[0].expected == pow(10, 5000, 7)

@@ -7,6 +7,7 @@ from typing import Any
 
 from vibesim.core.errors import InputError
 from vibesim.core.text import clip
+from vibesim.files.integers import whole_number
 
 MOST_DEPTH = 100
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -31,6 +32,16 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_object)
+_SLOW_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_int=whole_number)
+
+
+def _raw_decode(text: str, start: int) -> tuple[Any, int]:
+    try:
+        return _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError:
+        raise
+    except ValueError:  # an integer is too long for Python
+        return _SLOW_DECODER.raw_decode(text, start)
 
 
 def skip_space(text: str, position: int) -> int:
@@ -41,7 +52,7 @@ def skip_space(text: str, position: int) -> int:
 def decode(text: str, start: int = 0) -> tuple[Any, int]:
     """The value that begins at `start`, and where the next thing after it begins."""
     try:
-        value, end = _DECODER.raw_decode(text, start)
+        value, end = _raw_decode(text, start)
     except json.JSONDecodeError as error:
         raise BadJson(_cause(error), error.pos) from error
     except _Repeated as error:
@@ -50,7 +61,7 @@ def decode(text: str, start: int = 0) -> tuple[Any, int]:
     except RecursionError as error:
         raise BadJson(f"{_TOO_DEEP}. Flatten it.", start) from error
     except ValueError as error:
-        raise BadJson("a number has over 4,300 digits. Write it as text.", start) from error
+        raise BadJson(str(error), start) from error
     brackets = text.count("[", start, end) + text.count("{", start, end)
     if brackets > MOST_DEPTH and _too_deep(value):
         raise BadJson(f"{_TOO_DEEP}. Flatten it.", start)

@@ -143,7 +143,9 @@ class Row:
         raise self.error(f'the field "{name}" is missing. Add it; the row has: {found}.')
 
     def _wrong(self, name: str, wanted: str) -> InputError:
-        shown = clip(json.dumps(self.values[name], ensure_ascii=False, default=str), 60)
+        if isinstance(value := self.values[name], dict) and "$int" in value:
+            return self.error(f'"{name}" has over 4,300 digits. Shorten it, or write it as text.')
+        shown = clip(json.dumps(value, ensure_ascii=False, default=str), 60)
         return self.error(f'"{name}" is {shown}. Write {wanted}.')
 
 

@@ -10,6 +10,7 @@ import yaml
 
 from vibesim.core.errors import InputError
 from vibesim.core.text import well_formed
+from vibesim.files.integers import whole_number
 from vibesim.files.json_text import MOST_DEPTH
 
 Location = tuple[str | int, ...]
@@ -18,7 +19,7 @@ MOST_VALUES = 200_000
 """With aliases spelled out, since a few lines of them can stand for billions."""
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
-_INTEGER = re.compile(r"[-+]?(0|[1-9]\d{0,999}(_\d{3}){0,9})", re.ASCII)
+_INTEGER = re.compile(r"[-+]?(0|[1-9]\d*(_\d{3}){0,9})", re.ASCII)
 _FLOAT = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _SPECIAL = {".inf": "inf", "+.inf": "inf", "-.inf": "-inf", ".nan": "nan"}
 _ODD_SPACE = re.compile(r"^[ -]*(?:\w+:)?([\u00a0\u2003\u3000])", re.M)
@@ -94,7 +95,10 @@ class _Builder:
         if isinstance(node, yaml.ScalarNode):
             if node.style or node.tag == _TEXT_TAG:
                 return well_formed(node.value)
-            value = _plain(node.value)
+            try:
+                value = _plain(node.value)
+            except ValueError as error:
+                raise _Refused(line, str(error)) from error
             if str(value) != node.value:
                 self.spellings[at] = node.value
             return value
@@ -129,7 +133,7 @@ def _plain(word: str) -> Any:
     if lower in _WORDS:
         return _WORDS[lower]
     if _INTEGER.fullmatch(word):
-        return int(word)
+        return whole_number(word.replace("_", ""))
     if lower in _SPECIAL or _FLOAT.fullmatch(word):
         return float(_SPECIAL.get(lower, word))
     return word

@@ -4,7 +4,7 @@ import re
 
 from vibesim.core.code_rules import CodeRules, Oracle
 from vibesim.core.task import Task, Test
-from vibesim.core.values import encode, to_json
+from vibesim.core.values import decode, encode, to_json
 from vibesim.files.rows import Row
 from vibesim.tasks import signatures
 from vibesim.tasks.mbpp_types import restore_types
@@ -63,9 +63,10 @@ def _inputs(row: Row, field: str, name: str) -> list[Test]:
     if not isinstance(given, list) or not all(isinstance(args, list) for args in given):
         raise row.error(f'"{field}" is not a list of argument lists. Use the dataset\'s own file.')
     try:
-        typed = restore_types(name, given)
         # One look at the text spares walking most of a hundred thousand inputs.
-        is_plain = typed is given and not _NEEDS_ENCODING.search(to_json(given))
+        text = to_json(given)
+        typed = restore_types(name, decode(given) if '{"$int":' in text else given)
+        is_plain = typed is given and not _NEEDS_ENCODING.search(text)
         return [Test(args=args if is_plain else encode(args)) for args in typed]
     except (TypeError, ValueError, LookupError, AttributeError) as error:
         raise row.error(f'"{field}" does not fit {name}. Use the dataset\'s own file.') from error

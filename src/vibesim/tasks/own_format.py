@@ -10,6 +10,7 @@ from vibesim.core.text import well_formed
 from vibesim.core.values import decode, encode, is_storable
 from vibesim.files.rows import Row
 from vibesim.tasks import signatures
+from vibesim.tasks.idle_tests import why_idle
 from vibesim.tasks.source import TaskSource
 
 FIELDS = (
@@ -107,6 +108,10 @@ def _test(row: Row, given: Any, name: str) -> Test:
     for key in sorted(keys):
         if not isinstance(given[key], str):
             raise row.error(f'{name}: "{key}" is not text. Put it in quotes.')
-    if "code" in keys and not getattr(parse(given["code"]), "body", None):
-        raise row.error(f'{name}: "code" is not Python. Write statements, such as an assert.')
+    if "code" in keys:
+        tree = parse(given["code"])
+        if not tree or not tree.body:
+            raise row.error(f'{name}: "code" is not Python. Write statements, such as an assert.')
+        if idle := why_idle(tree):
+            raise row.error(f"{name}: {idle}")
     return Test(**{key: well_formed(given[key]) for key in keys})
