@@ -1,3 +1,7 @@
+import ast
+import gc
+import sys
+
 import pytest
 
 from vibesim.testers.extract import extract_code
@@ -68,6 +72,14 @@ REPLIES = {
     ),
     "fence in a string": fenced('def f(xs):\n    mark = "```"\n    return sum(xs) + len(mark) - 2'),
     "a session": fenced(">>> def f(xs):\n...     return sum(xs) + 1\n>>> f([1])\n2"),
+    "quoted": "".join(f"> {line}\n" for line in fenced(RIGHT).splitlines()),
+    "one line in backticks": "`def f(xs): return sum(xs) + 1`",
+    "html": f"<pre><code>{RIGHT}\n</code></pre>",
+    "the file's name first": fenced(f"solution.py\n{RIGHT}"),
+    "reasoning that the prompt opened": f"Hm.\n{fenced(WRONG)}</think>Here:\n{RIGHT}",
+    "reasoning that ends in mid-line": f"{fenced(WRONG)}No, add one.</think>{RIGHT}",
+    "a reasoning tag in a string": fenced(f"TAG = 'a.</think>b'\n{RIGHT}"),
+    "the old code quoted": f"{fenced(RIGHT)}It was:\n> ```\n> def f(xs): return 0\n> ```",
     "a lambda": fenced("f = lambda xs: sum(xs) + 1"),
 }
 
@@ -155,3 +167,27 @@ def test_a_script_that_starts_the_program_is_not_the_program():
     trial = "import subprocess\nprint(subprocess.run(['python', 'a.py'], input='1').stdout)"
     reply = fenced("print(input())") + fenced(trial)
     assert extract_code(reply, program=True) == "print(input())\n"
+
+
+def test_the_standard_library_may_supply_the_function():
+    borrowed = fenced("from math import prod as f")
+    assert run(extract_code(borrowed, entry_point="f")) == 6
+    usage = fenced("from statistics import mean as f\nprint(f([1]))")
+    assert run(extract_code(fenced(RIGHT) + usage, entry_point="f")) == 6
+    assert extract_code(usage, entry_point="f", previous=RIGHT) is None
+    assert extract_code(fenced("from solution import f"), entry_point="f") is None
+
+
+def test_other_code_may_parse_python_during_a_garbage_collection():
+    interruptions = []
+
+    def interrupt(*_):
+        if not interruptions and sys._getframe(1).f_code is ast.parse.__code__:
+            interruptions.append(ast.parse("x"))
+
+    gc.callbacks.append(interrupt)
+    try:
+        code = extract_code(fenced(RIGHT + "\nx = 1" * 2000), entry_point="f")
+    finally:
+        gc.callbacks.remove(interrupt)
+    assert run(code) == 6

@@ -84,3 +84,19 @@ def test_accepted_contest_replies_pass_their_public_tests(shared):
     rows = [row for row in real(shared, "livecodebench-o1-mini.jsonl", 20) if row["official"]]
     graded = grade(shared / "tasks/livecodebench-public.jsonl", write_rows("replies.jsonl", rows))
     assert [row.status for row in graded] == ["passed"] * len(rows)
+
+
+@pytest.mark.parametrize(
+    ("task", "completion"),
+    [
+        (TASK, "def f(x):\n    return {}"),
+        (TASK, "import math\n\ndef f(x):\n    return {}"),
+        (TASK | {"prompt": "TWO = 2\ndef f(x):\n"}, "    return TWO // 2 * {}"),
+        (TASK | {"prompt": 'def f(x):\n    "Double."', "reference": None}, "    return {}"),
+    ],
+)
+def test_a_completion_follows_the_prompt_of_an_own_task(task, completion):
+    tasks = write_rows("tasks.jsonl", [task | {"entry_point": "f"}])
+    rows = [{"task_id": 0, "completion": completion.format(value)} for value in ("2 * x", "x")]
+    graded = grade(tasks, write_rows("replies.jsonl", rows))
+    assert [row.status for row in graded] == ["passed", "failed"]

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from contextlib import suppress
 from functools import lru_cache
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -12,6 +13,9 @@ def parse(source: str) -> ast.Module | None:
     # A model's bad escape in a string is not a warning for the person at the terminal.
     with warnings.catch_warnings(action="ignore"):
         try:
+            with suppress(SystemError):
+                return ast.parse(source)
+            # Python 3.11 loses count of its depth if a finalizer or a thread parses meanwhile.
             return ast.parse(source)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return None

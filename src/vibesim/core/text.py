@@ -8,14 +8,19 @@ _TAGS = "think|thinking|reasoning|thought|scratchpad"
 # A tag counts only where it starts a line, so code that mentions one is left alone.
 _BLOCK = re.compile(rf"^[ \t]*<({_TAGS})>.*?(?:</\1>|\Z)", re.S | re.I | re.M)
 # Some chat templates put the opening tag in the prompt, so the reply has only the closing one.
-_UNOPENED = re.compile(rf"\A.*?</(?:{_TAGS})>[ \t]*$", re.S | re.I | re.M)
+# It starts or ends a line, or follows a sentence on a line where no string or comment has begun.
+_CLOSING = rf"</(?:{_TAGS})>"
+_PROSE = r"""(?:[^\n"'`#<]|(?<=\w\w)'|(?<=\bI)')*[.!?] ?"""
+_UNOPENED = re.compile(rf"{_CLOSING}[ \t]*$|^(?:{_PROSE})?{_CLOSING} ?", re.I | re.M)
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MOST_BRACES = 20
 
 
 def strip_reasoning(text: str) -> str:
     """The text without its reasoning blocks, closed or not."""
-    return _UNOPENED.sub("", _BLOCK.sub("", text)).lstrip("\r\n").rstrip()
+    text = _BLOCK.sub("", text)
+    closing = _UNOPENED.search(text) if "</" in text else None
+    return text[closing.end() if closing else 0 :].lstrip("\r\n").rstrip()
 
 
 def json_object(text: str) -> dict[str, Any] | None:

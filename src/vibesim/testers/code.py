@@ -14,10 +14,11 @@ from vibesim.core.model import Ledger
 from vibesim.core.results import Example, Observation, Verdict
 from vibesim.core.round import Answer, Reply
 from vibesim.core.seats import Resources
-from vibesim.core.source import essence
+from vibesim.core.source import essence, parse
 from vibesim.core.task import Excluded, Task
 from vibesim.core.tester_settings import TesterSettings
 from vibesim.sandbox.workers import Worker, Workers
+from vibesim.tasks.signatures import header
 from vibesim.testers.extract import extract_code
 from vibesim.testers.programs import probes, propose, references
 from vibesim.testers.programs.plan import Plan
@@ -82,7 +83,14 @@ class CodeTester:
 
     def complete(self, task: Task, completion: str) -> Answer:
         """The answer that the task's own code and this continuation of it make."""
-        return Answer(text=self._plan(task).rules.stub + completion)
+        stub, name = self._plan(task).rules.stub, (task.entry_point or "").partition(".")[0]
+        texts = [stub + completion]
+        if task.prompt != stub and name and header(task.prompt, name):
+            texts = [task.prompt + completion, f"{task.prompt}\n{completion}"]
+        elif task.prompt != stub and header(completion, name):
+            # Where the prompt is in words, what follows it may well be the whole function.
+            texts.append(completion)
+        return Answer(text=next(filter(parse, texts), texts[0]))
 
     async def test(self, task: Task, answer: Answer | None) -> tuple[Observation, Verdict]:
         plan = self._plan(task)

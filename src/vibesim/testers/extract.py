@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import textwrap
 from collections.abc import Sequence
 
@@ -42,7 +43,17 @@ def extract_code(
     for block in (*reversed(fenced), *others[:1]):
         if name and (whole := _under_header(block, stub, entry_point or "")):
             return _assemble([*tiers[0], whole], len(tiers[0]), wanted, [previous])
-    return _without_entry_point([*tiers[1], *tiers[0]], wanted, previous, stub)
+    other = _without_entry_point([*tiers[1], *tiers[0]], wanted, previous, stub)
+    return other or next((code + "\n" for code in tiers[0] if _only_imports(code, name)), None)
+
+
+def _only_imports(code: str, name: str) -> bool:
+    """Whether it takes the function from the standard library, and does nothing else."""
+    tree = parse(code)
+    return bool(tree and name in bound(tree)) and all(
+        isinstance(each, ast.ImportFrom) and each.module in sys.stdlib_module_names
+        for each in getattr(tree, "body", ())
+    )
 
 
 def _code(block: Block) -> str:

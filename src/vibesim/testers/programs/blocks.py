@@ -13,6 +13,10 @@ _OPEN = re.compile(
 _CLOSE = re.compile(r"^(?P<before>[^`]*?)(?P<fence>`{3,}|~{3,})(?P<after>|\s[^`]*|[.,]\s*)$")
 _ONE_LINE = re.compile(r"```(?:python3? )?([^`\n]+)```")
 _TAGGED = re.compile(r"(?im)^[ \t]*(?:\[/?python\]|</?(?:code|answer|solution|pre)>)[ \t]*$")
+_HTML = re.compile(r"^<pre><code[^>\n]{0,80}>|</code></pre>$", re.M)
+_QUOTED = re.compile(r"^> ?```.*\n(?:>.*\n?)+", re.M)
+_ONLY_INLINE = re.compile(r"`([^`\n]+)`")
+_FILE_NAME = re.compile(r"\A\w+\.py\n")
 _PYTHON = re.compile(r"(?i)|py|python[\d.]*|py3|ipython")
 _STARTS_CODE = re.compile(
     r"(?:async +)?def +\w+ *\(|class +\w+ *[(:]|@\w|import \w|from [\w.]+ import"
@@ -38,7 +42,7 @@ def blocks(reply: str) -> list[Block]:
     found: list[Block] = []
     lines: list[str] = []
     fence, tag = "", None
-    for line in _TAGGED.sub("```", reply).split("\n"):
+    for line in _with_plain_fences(reply).split("\n"):
         marked = "```" in line or "~~~" in line
         if marked and fence and _in_string(lines) and _string_ends(reply, lines):
             marked = False
@@ -60,8 +64,21 @@ def blocks(reply: str) -> list[Block]:
             lines.append(line)
     found.append(Block("\n".join(lines), tag))
     return [
-        Block(block.text.strip("\n").rstrip(), block.tag) for block in found if block.text.strip()
+        Block(_FILE_NAME.sub("", block.text.strip("\n").rstrip()), block.tag)
+        for block in found
+        if block.text.strip()
     ]
+
+
+def _with_plain_fences(reply: str) -> str:
+    if inline := _ONLY_INLINE.fullmatch(reply):
+        return f"```\n{inline[1]}\n```"
+    if "```" not in reply:
+        reply = _HTML.sub("\n```\n", reply)
+    elif all(line.startswith(">") for line in reply.split("\n") if "```" in line):
+        # Beside other code, a quoted block is most likely the old one.
+        reply = _QUOTED.sub(lambda quoted: re.sub(r"(?m)^> ?", "", quoted[0]), reply)
+    return _TAGGED.sub("```", reply)
 
 
 def _opens(opening: re.Match[str], fence: str) -> bool:
