@@ -16,6 +16,7 @@ PEM = "-----BEGIN RSA PRIVATE" + " KEY-----\nMIIE\nabcd\n"
             (f"use {start}{BODY} here", "use [SECRET] here")
             for start in ("sk-", "sk-ant-api03-", "ghp_", "github_pat_", "xoxb-", "AIza", "hf_")
         ),
+        *((start + BODY, "[SECRET]") for start in ("hvs.", "nvapi-", "dckr_pat_", "$2b$12$")),
         ("id AKIA" + "A1B2C3D4" * 2, "id [SECRET]"),
         (f"eyJ{BODY}.{BODY}.{BODY}", "[SECRET]"),
         (f"{PEM}-----END RSA PRIVATE KEY-----\nok", "[SECRET]\nok"),
@@ -47,11 +48,57 @@ PEM = "-----BEGIN RSA PRIVATE" + " KEY-----\nMIIE\nabcd\n"
         ("mysql -uroot -ptulip db", "mysql -uroot -p[SECRET] db"),
         (f"Authorization: {BODY}\nCookie: id={BODY}", "Authorization: [SECRET]\nCookie: [SECRET]"),
         (f"the key {BODY}, in /v1?key={BODY}&a=1", "the key [SECRET], in /v1?key=[SECRET]&a=1"),
+        ("DB_PASSWORD=tuli;p&42\nA=b", "DB_PASSWORD=[SECRET]\nA=b"),
+        ('password="tulip\'s bulb"', 'password="[SECRET]"'),
+        (f"/a?sv=1&sig={BODY}&b=2", "/a?sv=1&sig=[SECRET]&b=2"),
+        (f'{{"auth": "{BODY}=="}}', '{"auth": "[SECRET]"}'),
+        ("Authorization: Basic cmFuOmFuZWFy", "Authorization: Basic [SECRET]"),
         ("projects/-Users-robin-app/log", "projects/~-app/log"),
     ],
 )
 def test_private_text_is_replaced(text, clean):
     assert redact(text) == clean
+    assert redact(clean) == clean
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "password: VALUE",
+        "db:\r\n  user: app\r\n  password: VALUE\r\n  port: 5432",
+        "- client_secret: VALUE # live",
+        "**Password:** VALUE",
+        "it prints `password: VALUE` twice",
+        "log in with username: admin, password: VALUE and look",
+        "[db]\nspring.datasource.password = VALUE",
+        "machine x.test login robin password VALUE",
+        "<password>VALUE</password>",
+        '<w:Password Type="text">\n  VALUE\n</w:Password>',
+        "<apiKey><![CDATA[VALUE]]></apiKey>",
+        '<property name="db.password">VALUE</property>',
+        '<add key="DbPassword" value="VALUE"/>',
+        "- name: DB_PASSWORD\n  value: VALUE",
+        '{"name": "GH_TOKEN", "value": "VALUE"}',
+        "CREATE USER a WITH PASSWORD 'VALUE';",
+        "create user a identified by 'VALUE';",
+        'my password is "VALUE"',
+        "sshpass -p VALUE ssh host",
+        "docker login -u robin -p VALUE",
+        "redis-cli -h db -a VALUE ping",
+        "ENV DB_PASSWORD VALUE",
+        "run --client-secret VALUE --fast",
+        "define('DB_PASSWORD', 'VALUE');",
+        'user.setPassword("VALUE")',
+        "os.environ['API_KEY'] = 'VALUE'",
+        'password: str = "VALUE"',
+        "DB_PW=VALUE make",
+        "\u5bc6\u7801\uff1aVALUE",
+    ],
+)
+@pytest.mark.parametrize("value", ["swordfish", "Tulip42x"])
+def test_a_plain_word_is_a_secret_where_a_name_says_so(shape, value):
+    clean = shape.replace("VALUE", "[SECRET]")
+    assert redact(shape.replace("VALUE", value)) == clean
     assert redact(clean) == clean
 
 
@@ -66,6 +113,14 @@ def test_private_text_is_replaced(text, clean):
         "PWD=/srv/app; pass: 12 of 14; MAX_TOKENS=200000; token_count=1234567; mysql -u root -p db",
         'password = "${DB_PASSWORD_2}"; curl -u "robin:$TOKEN" x.test; tests pass: everything',
         "**No token**: `make publish` failed. Pass = `done`",
+        "class Login:\n    password: str\n    api_key: SecretStr\n    secret: Optional[str]",
+        "login(user: name, password: newPassword)\nself.password = chosen\npassword = hashed",
+        "Password: required\nOn the password: never log it. Unexpected token: name",
+        "The secret: patience\nthe --password flag is new, as is --token",
+        "<password>${env.PW}</password> <PasswordField>Type here</PasswordField> <token>if</token>",
+        '<label for="password">Your word</label> Use <password> here, <b>not there</b>',
+        "- name: DB_PASSWORD\n  valueFrom: vault\n- name: API_KEY\n  value: ${{ secrets.KEY }}",
+        "a bug identified by testing; sshpass -p $PW; the password 'field' is red",
         "TestParseConfigWithoutAnyDefaults2 and sk-learn-is-a-fine-library",
     ],
 )

@@ -9,8 +9,8 @@ import unicodedata
 
 from vibesim.core.seeds import digest
 from vibesim.core.text import well_formed
+from vibesim.people.named_secrets import SECRET, without_named
 
-SECRET = "[SECRET]"
 EMAIL = "[EMAIL]"
 
 _PRIVATE_KEY = re.compile(
@@ -21,11 +21,13 @@ _AFTER_ESCAPE = r"(?<=\\[nrt])|(?<=[\[;]\dm)|(?<=[\[;]\d\dm)|(?<=%[23][0-9A-F])"
 _TOKEN = re.compile(
     rf"(?:(?<![\w-])|{_AFTER_ESCAPE})"
     r"""(?:
-        (?:sk|gsk|xai|pplx|r8|hf|npm|whsec|dop_v1|lin_api|ntn|sbp|shpat|tvly)[-_]
+        (?:sk|gsk|xai|pplx|r8|hf|npm|whsec|dop_v1|lin_api|ntn|sbp|shpat|tvly
+            |sb_secret|glsa|glrt|nvapi|sntry[su]|dckr_pat|figd|tskey)[-_]
             (?=[\w-]{0,60}[A-Z0-9])[\w-]{20,}
       | [sr]k_(?:live|test)_\w{10,} | gh[pousr]_\w{20,} | github_pat_\w{20,} | glpat-[\w-]{16,}
       | pypi-Ag[\w-]{30,} | (?:xox[a-z]|xapp)-[\w-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}
       | AIza[\w-]{30,} | GOCSPX-[\w-]{20,} | ya29\.[\w.-]{20,} | SG\.[\w-]{16,}\.[\w-]{16,}
+      | hvs\.[\w-]{24,} | dapi[\da-f]{32} | \$2[aby]\$\d\d\$[\w./]{40,}
       | (?:bot)?\d{8,10}:AA[\w-]{30,} | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
     )""",
     re.X | re.A,
@@ -39,31 +41,16 @@ _OPTION_PASSWORD = re.compile(
 )
 _AUTHORIZATION = re.compile(
     r"(bearer |authorization[\"']?: ?[\"']?(?:basic |token )?)"
-    r"(?=[a-z]{0,40}[\d_=.-])[\w+/=.~-]{12,}",
+    r"(?=[a-z]{0,40}[\d_=.-]|(?-i:(?:[a-z]{0,9}[A-Z]){5}))[\w+/=.~-]{12,}",
     re.I,
 )
 _COOKIE = re.compile(r"(cookie[\"']?: ?[\"']?)[\w.-]{1,100}=[^\n\"']{8,}", re.I)
+# A signed URL's signature, and a login in Docker's configuration.
+_SIGNED = re.compile(r'([?&](?:sig|[\w-]{0,8}[Ss]ignature)=|"auth": ?")[\w%+/=-]{20,}')
 # A hash has this shape too, so only the word before it makes it a secret.
 _NAMED_HEX = re.compile(
     r"((?:key|token|secret)\W{1,8})(?=[a-f-]{0,40}\d)[\da-f][\da-f-]{31,}(?![\da-z])", re.I | re.A
 )
-_NAMED = re.compile(
-    r"""(?=[acepst_])(?P<name>(?:api[_ -]?key
-        |(?:access|secret|private|account|signing|encryption)[_-]?key
-        |secret|token|passw(?:or)?d|passphrase|(?:_|\b)(?:pass|pwd)|(?-i:_KEY)|credentials?)
-        (?-i:(?<=[A-Z])(?:_[A-Z\d]{1,12}){1,2})?
-        (?:\\?["'*]{0,2}[ \t]{0,20}(?:=>|:=|[:=])(?:\*\*(?=[ ]))?[ \t]{0,20}|[ ]is[ ]
-            |(?<=--token)[ ]|(?<=--password)[ ]|(?<=--api-key)[ ]))
-        (?:(?P<quote>\\?["'`])(?P<quoted>[^"'`\\\n]{4,500})(?=\\?["'`])|(?P<bare>[^\s"'`,;&]{4,}))""",
-    re.X | re.I,
-)
-_CODE = re.compile(
-    r"[$<\[{(*%]|[A-Za-z_][\w.]*[(\[<]|[A-Za-z_]+(?:\.[A-Za-z_]+)+\W*$|[\d.]{1,5}$"
-    r"|(?:None|null|undefined|[Tt]rue|[Ff]alse|(?:[a-z]+_)*(?:key|token|secret|password))[):]*$"
-)
-_PLACEHOLDER = re.compile(r"\$(?:[{(]|[A-Z_\d]+$|[a-z_]+$)|[<\[{*%]")
-_IN_PROSE = re.compile(r" is $|\*|^pass\b", re.I)
-_IN_YAML = re.compile(r"(?:PASSWORD|SECRET): +")
 # A long run of mixed case and digits is a key whatever its maker. Hashes and UUIDs have one case.
 _RUN = re.compile(r"(?<![A-Za-z0-9+])[A-Za-z0-9+]{32,}={0,2}")
 _SWITCH = re.compile(r"[a-z][A-Z0-9]|[A-Z][0-9]|[0-9][A-Za-z]")
@@ -101,8 +88,11 @@ def redact(text: str) -> str:
         text = _OPTION_PASSWORD.sub(rf"\1{SECRET}", text)
     if "cookie" in lower:
         text = _COOKIE.sub(rf"\1{SECRET}", text)
-    if any(word in lower for word in ("key", "secret", "token", "pass", "pwd", "credential")):
-        text = _NAMED_HEX.sub(rf"\1{SECRET}", _NAMED.sub(_named, text))
+    if "sig" in lower or '"auth"' in text:
+        text = _SIGNED.sub(rf"\1{SECRET}", text)
+    text = without_named(text)
+    if "key" in lower or "token" in lower or "secret" in lower:
+        text = _NAMED_HEX.sub(rf"\1{SECRET}", text)
     text = _RUN.sub(_random, text)
     if "users" in lower or "home" in text:
         text = _DASHED_HOME.sub("~", _HOME.sub("~", text))
@@ -121,25 +111,6 @@ def redact_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name)
     clean = redact(name)
     return name if clean == name else f"{clean}-{digest(name)[:8]}"
-
-
-def _named(found: re.Match[str]) -> str:
-    """Replace the value after a name such as `password`, unless it reads as code or prose."""
-    name, value = found["name"], found["quoted"] or found["bare"]
-    # What stands in quotes is no call, whatever signs it has.
-    literal = found["quote"] in ('"', "'") and re.search(r"\d", value)
-    if (_PLACEHOLDER if literal else _CODE).match(value) or _is_folder(name, value):
-        return found[0]
-    assigned = not _IN_PROSE.search(name) and (
-        found["quoted"] or name.endswith("=") or _IN_YAML.fullmatch(name)
-    )
-    if assigned or (len(value) >= 6 and re.search(r"\d|[!@#$%^+/].", value)):
-        return f"{name}{found['quote'] or ''}{SECRET}"
-    return found[0]
-
-
-def _is_folder(name: str, value: str) -> bool:
-    return name.lower().startswith("pwd") and value.startswith(("/", "~"))
 
 
 def _random(found: re.Match[str]) -> str:
