@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from studies import playing, sent, study, text_of
+from studies import column, playing, sent, study, text_of
 from workspaces import FIRST, LATER, PUBLIC_ONLY, SECRET, played, write_task
 
 import vibesim
@@ -169,6 +169,19 @@ def test_later_requirements_come_up_in_turn_and_what_was_forgotten_is_shown(serv
     assert third.verdict.notes[0].startswith("Asked earlier, the first request fails 2 of 3 tests")
     assert third.verdict.scores["earlier_rate"] == pytest.approx(1 / 3)
     assert SECRET not in json.dumps(server.requests)
+
+
+def test_a_kept_answer_is_judged_on_what_has_been_asked_since(server):
+    server.script = playing(f"till.py\n```python\n{FIRST}```")
+    vibesim.run(study(server, tasks=write_task(), policies="fresh_samples"), "sampled", quiet=True)
+    vibesim.run(study(server, tasks=write_task()), "run", quiet=True)
+    vibesim.fork("run", {"policies": "fresh_samples"}, "fork", round=2)
+    for run in ("sampled", "fork"):
+        assert column("kept_round", run) == [1, 1, 1]
+        assert column("asked", run) == [1, 0, 0]
+        for name in ("asked_rate", "earlier_rate", "seen_public_rate"):
+            assert column(name, run) == column(name)
+        assert '"marks":"PFF"' in vibesim.report(run).page.read_text().replace(" ", "")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A round and its parts."""
 
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import Any, Literal, TypeVar
 
 from pydantic import SerializationInfo, ValidationInfo, field_serializer, field_validator
 
@@ -115,10 +116,19 @@ class Exchange(Record):
     decision: Decision = Decision()
 
 
+class Retest(Record):
+    """How a kept answer does on requirements that came up after its round."""
+
+    seen_public_rate: float | None
+    scores: dict[str, float]
+
+
 class Round(Exchange):
     """A whole round, as stored."""
 
     verdict: Verdict
+    retest: Retest | None = None
+    """Of the answer that the decision keeps, if more has been asked since."""
     metrics: dict[str, float] = {}
     usage: dict[str, Usage] = {}
     """By seat. What chains share, such as an opening, counts in each of them."""
@@ -127,3 +137,15 @@ class Round(Exchange):
         return Exchange.model_construct(
             **{name: getattr(self, name) for name in Exchange.model_fields}
         )
+
+
+Played = TypeVar("Played", bound=Exchange)
+
+
+def path_to(last: Played, rounds: Iterable[Played]) -> list[Played]:
+    """The rounds that lead to this one, from the latest clean start."""
+    by_number = {played.number: played for played in rounds}
+    path = [last]
+    while path[-1].parent in by_number:
+        path.append(by_number[path[-1].parent])
+    return path[::-1]

@@ -2,17 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from vibesim.core.record import Record
-from vibesim.core.round import Answer, Exchange, File, Files, Identity, Reaction, Reply, Round
+from vibesim.core.round import (
+    Answer,
+    Exchange,
+    File,
+    Files,
+    Identity,
+    Reaction,
+    Reply,
+    Round,
+    path_to,
+)
 from vibesim.core.seats import Conversation, Turn, View
 from vibesim.core.task import Brief, Task
 from vibesim.core.usage import Usage
 from vibesim.engine.study import Arm
 from vibesim.store.records import Ending
-
-Played = TypeVar("Played", bound=Exchange)
 
 
 class Opening(Record):
@@ -93,7 +100,7 @@ class Chain:
 
     def conversation(self) -> Conversation:
         parent = self.parent
-        path = _path(self.rounds, parent) if parent else []
+        path = path_to(parent, self.rounds) if parent else []
         cue = parent.reaction if parent and parent.reaction else self.opening.reaction
         # A roll-back or restart drops the messages that brought requirements up, so say them again.
         unsaid = self.asked.later[parent.number - 1 if parent else 0 :]
@@ -117,7 +124,7 @@ class Chain:
         return View(
             brief=self.asked.brief(),
             identity=current.identity,
-            path=tuple(_path(rounds, current)),
+            path=tuple(path_to(current, rounds)),
             rounds=rounds,
         )
 
@@ -135,13 +142,6 @@ def with_interface(message: str, brief: Brief) -> str:
     if brief.interface in message:
         return message
     return f"{message}\n\n{brief.interface}"
-
-
-def _path(rounds: Sequence[Played], last: Played) -> list[Played]:
-    path = [last]
-    while path[-1].parent:
-        path.append(rounds[path[-1].parent - 1])
-    return path[::-1]
 
 
 def _answered_in(path: Sequence[Round]) -> int | None:

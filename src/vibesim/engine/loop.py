@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from vibesim.analysis.answers import measure
 from vibesim.core.model import Ledger
 from vibesim.core.results import Example, Visibility, cap
-from vibesim.core.round import Answer, Decision, Exchange, Identity, Reaction, Reply, Round
+from vibesim.core.round import Answer, Decision, Exchange, Identity, Reaction, Reply, Retest, Round
 from vibesim.core.seats import Conversation, Developer, Policy, Tester, User
 from vibesim.core.seeds import derive
 from vibesim.core.table import SEATS
@@ -57,7 +57,13 @@ class Table:
         metrics = measure(
             answer, verdict, chain.standing, chain.first_answer, is_code=chain.task.is_program
         )
-        return Round(**dict(seen), verdict=verdict, metrics=metrics, usage=self._usage())
+        return Round(
+            **dict(seen),
+            verdict=verdict,
+            retest=await self.retest(seen.decision),
+            metrics=metrics,
+            usage=self._usage(),
+        )
 
     async def react(self, user: User, seen: Exchange) -> Reaction:
         program = _Program(self.seats, self.chain.asked, seen.answer)
@@ -69,6 +75,16 @@ class Table:
         if decision.action == "change_user":
             seen = await self.hand_over(self.seats.next_user, seen)
         return seen.but(decision=decision)
+
+    async def retest(self, decision: Decision) -> Retest | None:
+        """An earlier answer must not stay right for having been asked less."""
+        asked = self.chain.asked
+        if decision.keep is None or len(asked.later) < decision.keep:
+            return None
+        answer = self.chain.rounds[decision.keep - 1].answer
+        observation, verdict = await self.seats.tester.test(asked, answer)
+        rate = observation.capped(self.seats.visible).rate
+        return Retest(seen_public_rate=rate, scores=verdict.scores)
 
     async def hand_over(self, user: User, seen: Exchange) -> Exchange:
         """Let a new user write the next message. The rating stays that of the user who asked."""

@@ -116,7 +116,8 @@ class Worker:
             if new_policy:
                 seen = await table.decide(seen)
             usage = {s: table.used(s, last.usage.get(s, Usage())) for s in ("user", "policy")}
-            return last.but(**dict(seen), usage=last.usage | usage)
+            retest = await table.retest(seen.decision)
+            return last.but(**dict(seen), retest=retest, usage=last.usage | usage)
 
         return await attempt(revise(), table.ledgers)
 

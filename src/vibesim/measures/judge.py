@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
 from vibesim.core.errors import Fault
 from vibesim.core.model import Ledger, Message, ModelSettings
 from vibesim.core.record import Record
-from vibesim.core.round import Round
+from vibesim.core.round import Round, path_to
 from vibesim.core.seats import Resources
 from vibesim.core.task import Brief
 from vibesim.core.text import clip, json_object, strip_reasoning
@@ -49,7 +49,7 @@ class Judge:
         """`brief` is None in a run that was imported without its tasks."""
         worded = brief is not None and not brief.is_program
         task = brief.prompt if brief else ""
-        messages = [played.message for played in _path(rounds, step.played) if played.message]
+        messages = [played.message for played in path_to(step.played, rounds) if played.message]
         return self._template(
             task=task,
             messages=[m.replace(task, "[the task above]") if task else m for m in messages],
@@ -79,18 +79,11 @@ class Judge:
         raise Fault("simulator", f"the judge gave no scores from 1 to 10: {clip(call.text, 120)!r}")
 
 
-def _path(rounds: Sequence[Round], last: Round) -> list[Round]:
-    path = [last]
-    while path[-1].parent:
-        path.append(rounds[path[-1].parent - 1])
-    return path[::-1]
-
-
 def _shown(rounds: Sequence[Round], played: Round | None, worded: bool) -> str | None:
     """A bare number has no logic to judge, so outside code it is the reply that gave the answer."""
     if played is None or played.answer is None:
         return None
-    gave = [each for each in _path(rounds, played) if each.reply.outcome == "answered"]
+    gave = [each for each in path_to(played, rounds) if each.reply.outcome == "answered"]
     if worded and gave and gave[-1].answer == played.answer:
         return gave[-1].reply.text
     return played.answer.text

@@ -11,6 +11,7 @@ import polars as pl
 
 from vibesim.analysis.results import SHAPES
 from vibesim.analysis.shapes import chain_shapes
+from vibesim.core.results import Verdict
 from vibesim.core.round import Round
 from vibesim.core.seeds import derive
 from vibesim.core.text import clip, count
@@ -93,7 +94,6 @@ def gather(runs: Sequence[Run], table: pl.DataFrame) -> Browser:
 
 def _chain(run: Run, chain: ChainInfo, shape: str) -> Json:
     rounds = {played.number: played for played in run.store.rounds(chain.id)}
-    standing = [rounds[played.decision.keep or played.number] for played in rounds.values()]
     faults = [fault for fault in run.store.failures(chain.unit) if not fault.resolved]
     return {
         "key": run.key(chain.id),
@@ -104,10 +104,15 @@ def _chain(run: Run, chain: ChainInfo, shape: str) -> Json:
         "level": chain.level,
         "who": words.who(chain),
         "shape": shape,
-        "marks": "".join(map(words.mark, standing)),
+        "marks": "".join(words.mark(_standing(played, rounds)) for played in rounds.values()),
         "rounds": [_round(played, rounds, chain.level) for played in rounds.values()],
         "ending": words.fault(faults[-1]) if faults else words.progress(chain),
     }
+
+
+def _standing(played: Round, rounds: Mapping[int, Round]) -> Verdict:
+    verdict = rounds[played.decision.keep or played.number].verdict
+    return verdict.but(scores=played.retest.scores) if played.retest else verdict
 
 
 def _round(played: Round, rounds: Mapping[int, Round], level: int | None) -> Json:
@@ -121,7 +126,7 @@ def _round(played: Round, rounds: Mapping[int, Round], level: int | None) -> Jso
     found = {
         "number": played.number,
         "origin": words.origin(played),
-        "mark": words.mark(played),
+        "mark": words.mark(played.verdict),
         "message": _text(played.message),
         "reply": "" if bare_code else _text(played.reply.text),
         "asides": list(filter(None, [words.tools(played), words.outcome(played)])),

@@ -41,7 +41,7 @@ def print_round(console: Console, played: Round, before: Round | None = None) ->
     if before and before.answer and played.answer:
         _speech(console, "Change", _diff(before.answer.text, played.answer.text))
     tested = "; ".join(filter(None, [words.public(played), *words.hidden(played)]))
-    colour = GOOD if words.mark(played) == "P" else BAD
+    colour = GOOD if words.mark(played.verdict) == "P" else BAD
     console.print(plain(words.status(played), f"bold {colour}") + plain(tested and f"  {tested}"))
     for note in played.verdict.notes:
         console.print(Padding.indent(plain(note, "dim"), 2))

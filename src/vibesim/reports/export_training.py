@@ -1,10 +1,10 @@
 """Chains as training data: whole conversations, and pairs of a better and a worse answer."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from vibesim.core.round import Round
+from vibesim.core.round import Round, path_to
 from vibesim.core.text import count
 from vibesim.store.records import ChainInfo
 from vibesim.store.store import Store
@@ -22,7 +22,7 @@ def conversations(store: Store) -> Iterator[Json]:
             unfinished += 1
             continue
         last = rounds[max(rounds)]
-        path = _path(rounds, rounds[last.decision.keep or last.number])
+        path = path_to(rounds[last.decision.keep or last.number], rounds.values())
         while path and (path[-1].reply.outcome == "interrupted" or not _said(path[-1])):
             path.pop()
         if path:
@@ -37,7 +37,7 @@ def preferences(store: Store) -> Iterator[Json]:
     """For each round that improved or regressed: its reply, against the earlier one again."""
     for chain, rounds in _chains(store):
         for played in rounds.values():
-            *earlier, _ = _path(rounds, played)
+            *earlier, _ = path_to(played, rounds.values())
             before = next(filter(_holds_answer, reversed(earlier)), None)
             if before is None or not _holds_answer(played):
                 continue
@@ -70,13 +70,6 @@ def _chains(store: Store) -> Iterator[tuple[ChainInfo, dict[int, Round]]]:
             yield chain, rounds
     if wordless:
         log.warning("Left out %s with no `message` in some round.", count(wordless, "chain"))
-
-
-def _path(rounds: Mapping[int, Round], last: Round) -> list[Round]:
-    path = [last]
-    while path[-1].parent in rounds:
-        path.append(rounds[path[-1].parent])
-    return path[::-1]
 
 
 def _said(played: Round) -> str:

@@ -1,5 +1,6 @@
 """One round in words, the same in the chain browser and in the terminal."""
 
+from vibesim.core.results import Verdict
 from vibesim.core.round import Outcome, Round
 from vibesim.core.text import count
 from vibesim.reports.numbers import percent
@@ -59,9 +60,8 @@ def tools(played: Round) -> str:
     return f"{count(len(steps), 'step')}: {', '.join(dict.fromkeys(steps))}" if steps else ""
 
 
-def mark(played: Round) -> str:
+def mark(verdict: Verdict) -> str:
     """P for right, F for wrong, and T for wrong with every public test passing."""
-    verdict = played.verdict
     if verdict.scores.get("asked", verdict.passed):
         return "P"
     return "T" if verdict.public_passed else "F"
@@ -78,7 +78,7 @@ def fault(failure: StoredFailure) -> str:
 
 
 def status(played: Round) -> str:
-    if mark(played) == "P" and not played.verdict.passed:
+    if mark(played.verdict) == "P" and not played.verdict.passed:
         return "Passed so far"
     return _STATUSES[played.verdict.status]
 

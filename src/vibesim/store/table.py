@@ -66,7 +66,10 @@ def chain_rows(store: Store, chain: ChainInfo, *, text: bool = False) -> Iterato
             row["next_message"] = tried["reaction"] and tried["reaction"]["message"]
         extra = {k: v for k, v in further[number].items() if k not in _OF_THE_ANSWER}
         extra |= {k: v for k, v in further[kept_round].items() if k in _OF_THE_ANSWER}
-        extra |= kept["verdict"]["scores"]
+        retest = tried.get("retest")
+        extra |= (retest or kept["verdict"])["scores"]
+        if retest:
+            row["seen_public_rate"] = retest["seen_public_rate"]
         yield row | {k: v for k, v in extra.items() if k not in COLUMNS and k not in TEXT_COLUMNS}
 
 
