@@ -221,3 +221,20 @@ def test_two_commands_lead_from_the_invented_transcripts_to_a_report(cli):
     assert moves["own"]["log_loss"] < moves["wrong"]["log_loss"]
     assert moves["population"]["log_loss"] > 0
     assert "invented-curious" in Path("people/report.html").read_text()
+
+
+def test_one_person_under_an_older_name_is_pointed_out(caplog):
+    turns = list(turns_of("asker"))
+    distill(write([*turns, *turns_of("critic")]), "people")
+    assert not caplog.text and "share a" not in str(score("people").warnings)
+    distill(write([turn | {"user": "renamed"} for turn in turns]), "people")
+    assert "2 folders from earlier, which scores and studies will use too: asker" in caplog.text
+    assert "asker and renamed share a held-out session" in score("people").warnings[0]
+
+
+def test_a_directory_inside_its_source_is_not_read_back():
+    Path("logs").mkdir()
+    for person in ("asker", "critic"):
+        write(turns_of(person), "logs/turns.jsonl")
+        done = distill("logs", "logs/people", min_sessions=2)
+    assert [folder.person for folder in done.folders] == ["critic"]

@@ -203,3 +203,11 @@ def test_real_transcripts_give_the_known_turns(shared):
         ours, theirs = kinds[kind]
         assert (ours & theirs).total() >= least * max(ours.total(), theirs.total())
     assert {turn.kind for turn in turns if turn.user.startswith("bot-")} <= {"opener"}
+
+
+@pytest.mark.parametrize(("name", "warned"), [("projects", True), ("robin", False)])
+def test_turns_of_two_people_named_after_one_log_folder_are_warned_of(name, warned, caplog):
+    for file in "ab":
+        save(file, [{"user": name, "session": file, "kind": "prompt", "text": "Go."}])
+    assert len(read("a", "b")[0]) == 2
+    assert ('a and b both call their user "projects"' in caplog.text) == warned

@@ -94,6 +94,7 @@ def distill(
             + f"\nNobody has {count(min_sessions, 'session')} with a follow-up to the "
             "first message. Give more transcripts, or lower --min-sessions."
         )
+    directory.warn_of_others(chosen)
     folders = [_folder(directory, person, parts, dry_run) for person, parts in chosen.items()]
     done = Distilled(folders=tuple(folders), skipped=skipped, reading=tally.table())
     if settings is None:

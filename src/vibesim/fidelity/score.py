@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vibesim.core.errors import InputError
+from vibesim.core.seeds import digest
 from vibesim.core.text import count
 from vibesim.fidelity.cases import Cast
 from vibesim.fidelity.move_scores import score_interrupts, score_moves
@@ -12,6 +13,7 @@ from vibesim.fidelity.results import Fidelity, Simulation
 from vibesim.fidelity.settings import ScoreSettings
 from vibesim.people.labeller import BUILT_IN, BuiltInLabeller
 from vibesim.people.simulators.interface import RolePlayer
+from vibesim.people.split import is_dialogue
 
 FEW_PROMPTS = 100
 
@@ -27,7 +29,7 @@ def score(cast: Cast, simulation: Simulation | None = None) -> Fidelity:
     )
     # The page folds all but the first few away. Moves never made are among its findings too.
     collapses = _collapses(simulation) if simulation else ()
-    return found.but(warnings=[*_warnings(found), *_caveats(cast), *collapses])
+    return found.but(warnings=[*_twins(cast), *_warnings(found), *_caveats(cast), *collapses])
 
 
 async def simulate(
@@ -96,6 +98,21 @@ def _caveats(cast: Cast) -> Iterator[str]:
         yield (
             "With one person, the population's rates are those that ship with vibesim. They come "
             "from other people and another labeller, so they are easier to beat."
+        )
+
+
+def _twins(cast: Cast) -> Iterator[str]:
+    owners: dict[str, str] = {}
+    pairs = set()
+    for subject in cast.subjects:
+        for session in filter(is_dialogue, subject.sessions):
+            words = digest(session[0].started, [(t.agent_said, t.text) for t in session])
+            if (owner := owners.setdefault(words, subject.person.id)) != subject.person.id:
+                pairs.add((owner, subject.person.id))
+    for one, other in sorted(pairs):
+        yield (
+            f"{one} and {other} share a held-out session. If they are one person, move one folder "
+            "away: they count twice, and each may be the other's wrong folder."
         )
 
 

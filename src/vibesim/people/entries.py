@@ -23,7 +23,9 @@ MOST_LAYERS = 6
 MOST_GROWTH = 500
 LEAST_ALLOWANCE = 2**30
 """A file may unpack to this many bytes, or to MOST_GROWTH times its size if that is more."""
-SKIPPED_FOLDERS = frozenset({".git", "node_modules", ".venv", "__pycache__", "__MACOSX"})
+HELD_OUT = ".held-out"
+"""Where a distilled directory keeps turns. It may lie inside the source that they came from."""
+SKIPPED_FOLDERS = frozenset({".git", "node_modules", ".venv", "__pycache__", "__MACOSX", HELD_OUT})
 
 _HEAD = 2**16
 _BROKEN = (

@@ -5,13 +5,14 @@ import logging
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from vibesim.core.errors import InputError
 from vibesim.core.seeds import digest
-from vibesim.core.text import count, well_formed
+from vibesim.core.text import clip, count, well_formed
+from vibesim.people.entries import HELD_OUT
 from vibesim.people.person import (
     CARD,
     REMAKE,
@@ -28,7 +29,6 @@ from vibesim.people.turn import Turn, by_person
 
 log = logging.getLogger(__name__)
 
-HELD_OUT = ".held-out"
 _PLAIN = re.compile(r"[a-z0-9][a-z0-9_-]{0,47}")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -60,6 +60,16 @@ class Directory:
 
     def folder(self, person: str) -> Path:
         return self._folders.get(person) or self.path / folder_name(person)
+
+    def warn_of_others(self, people: Collection[str]) -> None:
+        if others := [path.name for person, path in self._folders.items() if person not in people]:
+            log.warning(
+                "%s also holds %s from earlier, which scores and studies will use too: %s. "
+                "Move away any that you do not mean, such as one person under an older name.",
+                self.path,
+                count(len(others), "folder"),
+                clip(", ".join(others), 200),
+            )
 
     def prose(self, person: str, train: Sessions) -> Prose | None:
         """What a model wrote earlier, unless it drew on a session that is no longer in training."""

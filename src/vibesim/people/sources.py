@@ -1,5 +1,6 @@
 """From the paths that someone gave to the turns in them. Nothing outside those paths is read."""
 
+import logging
 import os
 import re
 import tempfile
@@ -19,9 +20,13 @@ from vibesim.people.spool import Origin, Spool
 from vibesim.people.tally import NOT_A_TRANSCRIPT, Tally
 from vibesim.people.turn import Turn
 
+log = logging.getLogger(__name__)
+
 _SUFFIXES = re.compile(r"(?<=.)(\.(jsonl?|md|db|parquet|csv|git|zip|tar|tgz|gz|zst|bz2|xz))+$")
 _DRAFT = re.compile(r"\..+\.\d+\.part")
 """An output of ours that is still being written."""
+_LOG_FOLDERS = ("projects", "sessions", "tmp", "opencode", "history", "logs", "stdin")
+"""What everyone is called who gives the usual place of their logs as the source."""
 
 
 def read_turns(
@@ -42,10 +47,18 @@ def _read(paths: list[Path], subfolders: bool, tally: Tally) -> Iterator[Turn]:
     with tempfile.TemporaryFile() as file:
         spool = Spool(file, tally)
         given: set[str] = set()
+        places: dict[str, dict[str, None]] = {}
         for number, (path, name) in enumerate(_named(paths).items()):
-            source = _Source(number, name, subfolders, spool, tally)
+            source = _Source(number, name, subfolders, spool, tally, places)
             yield from _once(source.read(path), given, tally)
         yield from _once(spool.turns(), given, tally)
+    for user, (first, *others) in places.items():
+        if others and user in _LOG_FOLDERS:
+            log.warning(
+                '%s and %s both call their user "%s", after a log folder, and are read as one '
+                'person. If they are not, change "user" in each.',
+                *(first, others[0], user),
+            )
 
 
 def _named(paths: list[Path]) -> dict[Path, str]:
@@ -76,10 +89,17 @@ class _Source:
     """Sessions go to the spool. Rows that are turns already are given back at once."""
 
     def __init__(
-        self, number: int, name: str, subfolders: bool, spool: Spool, tally: Tally
+        self,
+        number: int,
+        name: str,
+        subfolders: bool,
+        spool: Spool,
+        tally: Tally,
+        places: dict[str, dict[str, None]],
     ) -> None:
+        """`places` collects the files of turns that name each user."""
         self._number, self._name, self._subfolders = number, name, subfolders
-        self._spool, self._tally = spool, tally
+        self._spool, self._tally, self._places = spool, tally, places
 
     def read(self, path: Path) -> Iterator[Turn]:
         if not path.is_dir():
@@ -190,6 +210,7 @@ class _Source:
             self._tally.formats.setdefault(format, set()).add(origin.place)
             if isinstance(item, Turn):
                 reason = None
+                self._places.setdefault(item.user, {})[origin.place] = None
                 yield item
             elif why_not := self._session(item, format, origin):
                 reason = reason and why_not
