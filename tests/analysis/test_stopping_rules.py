@@ -1,7 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from tables import chains
+from tables import chains, together
 
 from vibesim.analysis.panel import lay_out
 from vibesim.analysis.rules import Signals, fixed_rules, tuned_rules
@@ -109,7 +109,7 @@ def test_no_rule_changes_its_choice_when_that_tasks_hidden_results_change():
         truth = table.with_columns(passed=passed)
         panel, _ = lay_out(truth.with_columns(pl.col("passed").alias(name) for name in hidden))
         signals, row = Signals.of(panel), panel.task_ids.index(task)
-        rules = fixed_rules(signals) | tuned_rules(panel, signals)
+        rules = fixed_rules(signals) | tuned_rules(panel, signals, np.arange(30) % 5)
         return {name: (rule.stop[row], rule.keep[row]) for name, rule in rules.items()}
 
     for task in ("t0", "t1", "t2"):
@@ -122,3 +122,29 @@ def test_stopping_after_the_last_round_is_never_the_advice():
     found = arm(chains(*["01111"] * 499, "00001"))
     assert found.policies["best_fixed_round"].rounds < 4.5
     assert found.recommendation.rule is None
+
+
+def figures(found):
+    if isinstance(found, dict | list | tuple):
+        parts = found.values() if isinstance(found, dict) else found
+        return [figure for part in parts for figure in figures(part)]
+    return [found]
+
+
+@pytest.mark.parametrize("rounds", [2, 6])
+def test_no_figure_depends_on_the_names_of_tasks(rounds):
+    draw = np.random.default_rng(4)
+
+    def replicate(number):
+        marks = draw.random((40, rounds)) < 0.5
+        return chains(
+            *("".join("01"[int(mark)] for mark in row) for row in marks),
+            replicate=number,
+            public_passed=(marks | (draw.random(marks.shape) < 0.4)).tolist(),
+            tokens=draw.integers(1, 100, marks.shape).tolist(),
+        )
+
+    table = together(replicate(0), replicate(1))
+    names = {f"t{old}": f"task-{new}" for old, new in enumerate(draw.permutation(40))}
+    renamed = table.with_columns(pl.col("task_id").replace(names))
+    assert figures(arm(renamed).model_dump()) == pytest.approx(figures(arm(table).model_dump()))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import bdtr, ndtr
 
 from vibesim.analysis.intervals import ALPHA, SEED, SHARE, Bounds, Z, either_way, mean
-from vibesim.analysis.panel import Floats
+from vibesim.analysis.panel import Floats, Ints
 from vibesim.analysis.results import Difference
 
 TIE = 1e-9
@@ -16,12 +16,18 @@ _FLIPS = 4096
 _MOST_TO_FLIP = 500
 
 
+def in_order(rows: Floats) -> Ints:
+    """An order that rests on the rows' values alone, so that no seeded draw depends on names."""
+    return np.asarray(np.lexsort(rows.round(9).T), dtype=np.int64)
+
+
 def flipped(differences: Floats, flips: int = _FLIPS) -> Floats:
     """The scaled sum of each column of tasks by contrasts: as seen (row 0), then with each task's
     sign drawn at random. With few tasks every pattern of signs comes once, so a test is exact.
     """
     differences = np.where(np.abs(differences) > TIE, differences, 0.0)
     moved = differences[differences.any(axis=1)]
+    moved = moved[in_order(moved)]
     scale = np.sqrt((moved**2).sum(axis=0))
     moved = moved / np.where(scale > 0, scale, 1)
     n, columns = moved.shape
@@ -60,6 +66,8 @@ def paired(differences: Floats, bounds: Bounds = SHARE) -> Difference:
     elif len(moved) > _MOST_TO_FLIP:
         p = 2 * float(ndtr(-abs(moved.sum()) / math.sqrt((moved**2).sum())))
     else:
+        # The same draws, whichever side is called the first.
+        moved = moved if moved.sum() > 0 else -moved
         p = p_value(np.abs(flipped(moved[:, None], 4 * _FLIPS)[:, 0]))
     return Difference(**dict(estimate), p=p, significant=p <= ALPHA)
 

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import ndtri
 
 from vibesim.analysis.differences import holm, paired
+from vibesim.analysis.folds import peak
 from vibesim.analysis.intervals import ALPHA, SHARE, amount, either_way, mean
 from vibesim.analysis.panel import Floats, Panel, at, first_or_last
 from vibesim.analysis.results import RULES, Difference, Estimate, Recommendation, Replay
-from vibesim.analysis.rules import Choice, Signals, fixed_rules, tuned_rules
-from vibesim.analysis.trend import peak
+from vibesim.analysis.rules import Choice, Signals, fixed_rules, task_folds, tuned_rules
 from vibesim.core.text import count
 
 TOLERATED_LOSS = 0.03
@@ -20,7 +20,7 @@ _WORTHWHILE_SAVING = 0.1
 
 def replay(panel: Panel) -> tuple[dict[str, Replay], Recommendation]:
     signals = Signals.of(panel)
-    choices = fixed_rules(signals) | tuned_rules(panel, signals)
+    choices = fixed_rules(signals) | tuned_rules(panel, signals, task_folds(panel, signals))
     passed = panel.values("passed")
     scores = {name: panel.by_task(at(passed, choice.keep)) for name, choice in choices.items()}
     gains = {name: scores[name] - scores["last_round"] for name in scores if name != "last_round"}

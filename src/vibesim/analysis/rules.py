@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vibesim.analysis.differences import in_order
+from vibesim.analysis.folds import FOLDS, best_elsewhere, folds
 from vibesim.analysis.intervals import SEED
 from vibesim.analysis.panel import Flags, Floats, Ints, Panel, at, first_or_last
 from vibesim.analysis.shapes import unchanged
-from vibesim.analysis.trend import FOLDS, best_elsewhere, folds
 
 _FEWEST_TO_LEARN = 10
 _MOST_EXAMPLES = 20_000
@@ -67,17 +68,27 @@ def fixed_rules(signals: Signals) -> dict[str, Choice]:
     return rules
 
 
-def tuned_rules(panel: Panel, signals: Signals) -> dict[str, Choice]:
-    """The rules that learn from hidden results: those of other tasks, never a chain's own."""
+def task_folds(panel: Panel, signals: Signals) -> Ints:
+    """Tasks with the same results are told apart by all else that a rule is tuned or scored on."""
+    passed = panel.values("passed") == 1
+    ties = [panel.values("round"), panel.spent("tokens"), panel.spent("cost")]
+    if (features := _features(signals)) is not None:
+        ties += [part for each in features.T for part in (each.T, each.T * passed)]
+    fold: Ints = folds(panel.by_task(passed), ties=panel.task_sums(np.hstack(ties)))[0]
+    return fold
+
+
+def tuned_rules(panel: Panel, signals: Signals, fold: Ints) -> dict[str, Choice]:
+    """The rules that learn from hidden results: those of other folds, never a chain's own."""
     tasks = len(panel.task_ids)
     if tasks < 2:
         return {}
     passed = panel.values("passed") == 1
-    best = best_elsewhere(panel.by_task(passed))[panel.task]
+    best = best_elsewhere(panel.by_task(passed), fold)[panel.task]
     rules = {"best_fixed_round": Choice(best, best, tuned=True)}
     features = _features(signals)
     if tasks >= _FEWEST_TO_LEARN and panel.rounds > 1 and features is not None:
-        rules["learned"] = _learned(features, passed, panel.played, folds(tasks)[panel.task])
+        rules["learned"] = _learned(features, passed, panel.played, fold[panel.task])
     return rules
 
 
@@ -139,7 +150,8 @@ def _chances(examples: Floats, outcomes: Flags, features: Floats) -> Floats:
         return np.full(features.shape[:2], float(outcomes.mean()))
     from sklearn.linear_model import LogisticRegression
 
-    some = np.random.default_rng(SEED).permutation(len(outcomes))[:_MOST_EXAMPLES]
+    order = in_order(np.column_stack([examples, outcomes]))
+    some = np.random.default_rng(SEED).permutation(order)[:_MOST_EXAMPLES]
     model = LogisticRegression(solver="liblinear", random_state=SEED)
     model.fit(examples[some], outcomes[some])
     chances: Floats = model.predict_proba(features.reshape(-1, features.shape[-1]))[:, 1]

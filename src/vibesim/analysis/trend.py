@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import ndtri
 
 from vibesim.analysis.differences import TIE, flipped, p_value
-from vibesim.analysis.intervals import ALPHA, SEED, SHARE, Bounds, Z, either_way, mean
+from vibesim.analysis.folds import best_elsewhere, folds, peak
+from vibesim.analysis.intervals import ALPHA, SHARE, Bounds, Z, either_way, mean
 from vibesim.analysis.panel import Floats, Ints
 from vibesim.analysis.results import Estimate, Trend, TrendVerdict
 
-FOLDS = 5
 _SPLITS = 10
 _POWER = 0.8
 _MARGINS = (0.05, 0.10)
@@ -53,23 +53,6 @@ def judge(values: Floats, bounds: Bounds = SHARE) -> Trend:
     return trend.but(detectable=_detectable(values[:, -1] - values[:, 0], threshold, bounds))
 
 
-def folds(tasks: int, split: int = 0) -> Ints:
-    """A fold for each task."""
-    return np.random.default_rng([SEED, split]).permutation(tasks) % FOLDS
-
-
-def best_elsewhere(values: Floats, split: int = 0) -> Ints:
-    """For each task, the column that is best in the tasks of the other folds."""
-    fold = folds(len(values), split)
-    outside = (fold != np.arange(FOLDS)[:, None]).astype(float)
-    means = (outside @ np.nan_to_num(values)) / (outside @ ~np.isnan(values)).clip(1)
-    return np.array([peak(row) for row in means])[fold]
-
-
-def peak(means: Floats) -> int:
-    return int(np.argmax(means >= means.max() - TIE))
-
-
 def _drop(values: Floats, bounds: Bounds) -> Estimate:
     """The observed peak is partly luck, so each task is read at the peak of other tasks.
 
@@ -77,8 +60,8 @@ def _drop(values: Floats, bounds: Bounds) -> Estimate:
     """
     tasks = np.arange(len(values))
     splits = [
-        mean(values[tasks, best_elsewhere(values, split)] - values[:, -1], either_way(bounds))
-        for split in range(_SPLITS)
+        mean(values[tasks, best_elsewhere(values, fold)] - values[:, -1], either_way(bounds))
+        for fold in folds(values, _SPLITS)
     ]
     drops = [split.value for split in splits if split.value is not None]
     ends = [(s.low, s.high) for s in splits if s.low is not None and s.high is not None]
