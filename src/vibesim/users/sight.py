@@ -12,6 +12,7 @@ from vibesim.core.task import Brief
 from vibesim.core.text import clip, count
 from vibesim.users.code_text import without_code
 from vibesim.users.in_words import docstrings, example_in_words, task_in_words
+from vibesim.users.statement import Statement
 
 _MOST_PROSE = 600
 _MOST_VALUE = 300
@@ -30,7 +31,9 @@ class Sight(Settings):
 
     def task(self, brief: Brief) -> str:
         """What they want. A prompt that is a Python stub is put into words."""
-        wish = (brief.kind == "code" and docstrings(brief.prompt)) or brief.prompt
+        statement = Statement.of(brief)
+        wish = statement.words + statement.choices
+        wish = (brief.kind == "code" and docstrings(wish)) or wish
         if brief.is_program and not self.code_lines:
             wish = task_in_words(wish)
         return "\n\n".join([wish.strip(), *brief.later])
@@ -50,6 +53,12 @@ class Sight(Settings):
         code = exchange.answer.text.strip("\n")
         lines = sum(bool(line.strip()) for line in code.split("\n"))
         return clip(code, _MOST_ANSWER) if lines <= self.code_lines else ""
+
+    def standing(self, brief: Brief, exchange: Exchange) -> str:
+        """The plan or the answer that counts, where this round's reply may not hold it."""
+        if brief.is_program or not exchange.answer or exchange.reply.outcome == "answered":
+            return ""
+        return f"The answer as it stands:\n{clip(exchange.answer.text, _MOST_ANSWER)}"
 
     def results(self, exchange: Exchange) -> str:
         """What came of the public tests."""
@@ -83,6 +92,7 @@ class Sight(Settings):
         parts = [
             words and f"The developer said:\n{words}",
             _NOTICES.get(exchange.reply.outcome, "") if brief.is_program else "",
+            self.standing(brief, exchange),
             code and f"The code:\n```python\n{code}\n```",
             self.results(exchange) if exchange.answer else "",
             "There is no program to try yet." if brief.is_program and not exchange.answer else "",

@@ -14,6 +14,7 @@ from vibesim.users.levels.moves import LevelMoves
 from vibesim.users.levels.settings import LevelSettings
 from vibesim.users.sight import LEVELS, Sight
 from vibesim.users.speak import JUDGEMENT, MESSAGE, Check, Speaker, schema
+from vibesim.users.statement import Statement
 
 _MOST_REMEMBERED = 600
 
@@ -29,6 +30,8 @@ class LevelUser:
         self._role = prompts.template("users/levels/role")
         self._open = prompts.template("users/levels/open")
         self._react = prompts.template("users/levels/react")
+        self._open_no_program = prompts.template("users/levels/open_no_program")
+        self._react_no_program = prompts.template("users/levels/react_no_program")
         self._probe = prompts.template("users/levels/probe")
         self._moves = LevelMoves(settings.moves, resources) if settings.moves else None
         self._rubrics = {
@@ -46,11 +49,12 @@ class LevelUser:
         if self._settings.opening == "spec":
             return Reaction(message=brief.prompt)
         level = _level(identity)
-        prompt = self._open(level=level, voice=self._voice(level), program=brief.is_program)
+        template = self._open if brief.is_program else self._open_no_program
+        prompt = template(level=level, voice=self._voice(level), program=brief.is_program)
         messages = self._messages(brief, level, prompt)
         # Whatever their level, someone who opens with the solution has not asked for one.
         spoken = await self._speaker.speak(ledger, messages, MESSAGE, _no_code(min(level, 4)))
-        return Reaction(message=spoken.message)
+        return Reaction(message=Statement.of(brief).opening(spoken.message))
 
     async def react(self, view: View, program: Program, ledger: Ledger) -> Reaction:
         level = _level(view.identity)
@@ -59,7 +63,8 @@ class LevelUser:
         seen = sight.shown(view.brief, view.current, probes)
         observation = view.current.observation
         move = self._moves.draw(view, sight, ledger) if self._moves else None
-        prompt = self._react(
+        template = self._react if view.brief.is_program else self._react_no_program
+        prompt = template(
             order=self._moves.order(move) if self._moves and move else "",
             level=level,
             voice=self._voice(level),
@@ -124,6 +129,7 @@ def _level(identity: Identity) -> int:
 def _said(view: View, index: int, sight: Sight) -> str:
     """A message of theirs, without the task's text and interface, which may be code."""
     message = view.path[index].message.replace(view.brief.prompt, "(what you want, as above)")
+    message = message.removeprefix(Statement.of(view.brief).shots)
     message = message.replace(view.brief.interface, "").strip()
     # After a change of user or a fork, it may have been an expert's. Later requirements stay.
     if view.brief.is_program and not sight.code_lines:

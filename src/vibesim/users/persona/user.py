@@ -13,6 +13,7 @@ from vibesim.core.text import clip, json_object, strip_reasoning
 from vibesim.users.code_text import has_solution
 from vibesim.users.persona.settings import PERSONAS, PersonaSettings
 from vibesim.users.speak import JUDGEMENT, MESSAGE, Speaker, Spoken, as_rating, schema
+from vibesim.users.statement import Statement
 
 MOODS = ("pleased", "calm", "doubtful", "irritated", "fed_up")
 CONCERNS = ("none", "unclear", "unsafe", "incomplete", "off_target")
@@ -62,7 +63,7 @@ class PersonaUser:
             return Reaction(message=brief.prompt)
         messages = self._messages(brief, identity, self._open(program=brief.is_program))
         spoken = await self._speaker.speak(ledger, messages, MESSAGE, _no_solution)
-        return Reaction(message=spoken.message)
+        return Reaction(message=Statement.of(brief).opening(spoken.message))
 
     async def react(self, view: View, program: Program, ledger: Ledger) -> Reaction:
         memory = _recall(view)
@@ -95,9 +96,8 @@ class PersonaUser:
         if brief.is_program:
             return self._settings.sees.shown(brief, exchange)
         seen = f"The assistant replied:\n{self._settings.sees.reply(brief, exchange)}"
-        if exchange.answer and exchange.reply.outcome != "answered":
-            seen += f"\n\nThe answer as it stands:\n{clip(exchange.answer.text, _MOST_ANSWER)}"
-        return seen
+        standing = self._settings.sees.standing(brief, exchange)
+        return f"{seen}\n\n{standing}" if standing else seen
 
     async def _rate_afresh(self, view: View, ledger: Ledger) -> int | None:
         """A program comes without the words around it, and a sum with its working."""
