@@ -106,6 +106,12 @@ def test_a_revision_is_judged_by_its_new_plan(tasks_from, grade, source, gold, w
     assert readings(grade(task, f"<think>{wrong}</think>\n{gold}")) == (True, 1)
 
 
+def test_a_checklist_in_another_order_is_no_new_trip(tasks_from, grade):
+    checks = "Checking:\n- Turin: Day 2-5\n- Ghent: Day 1-2\n- Cork: Day 5-7"
+    [task] = tasks_from([TRIP])
+    assert readings(grade(task, f"{TRIP_GOLD}\n\n{checks}")) == (True, 1)
+
+
 @each_kind
 def test_only_the_zero_shot_prompt_needs_the_format(tasks_from, grade, source, gold, wrong):
     [five], [zero] = tasks_from([source]), tasks_from([source], shots=0)
@@ -125,6 +131,11 @@ def test_only_the_zero_shot_prompt_needs_the_format(tasks_from, grade, source, g
         (TRIP, "| Days | City |\n|---|---|\n| 1-2 | Ghent |\n| 2-5 | Turin |\n| 5-7 | Cork |"),
         (TRIP, "Day 1: Ghent\nDay 2: Ghent \u2192 Turin\nDay 3-4: Turin\nDay 5-7: Fly to Cork"),
         (TRIP, "Days 1-2: Ghent, then fly to Turin\nDays 2-5: Turin, fly to Cork\nDays 5-7: Cork"),
+        (TRIP, "Day 1-2: Ghent, Day 2-5: Turin, Day 5-7: Cork"),
+        (TRIP, "Ghent (Day 1-2) \u2192 Turin (Day 2-5) \u2192 Cork (Day 5-7)"),
+        (MEETING, MEETING_GOLD.replace("You ", "You'll ")),
+        (CALENDAR, "Monday is hard. Proposed time: 15:00 - 16:00 (Tuesday)"),
+        (CALENDAR, "| Day | Start | End |\n|---|---|---|\n| Monday | 14:00 | 15:00 |"),
         (MEETING, MEETING_GOLD.replace("SOLUTION:", "**SOLUTION:**")),
         (MEETING, MEETING_GOLD.replace("AM", " a.m.")),
         (MEETING, "\n".join(f"{n}. {step}" for n, step in enumerate(STEPS, 1))),

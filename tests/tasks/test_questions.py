@@ -36,6 +36,17 @@ REPLIES = [
     (NUMBER, "__Answer__:\n\\[\n1250\n\\]\nin 25 boxes", True),
     (NUMBER, "<answer>1250</answer> in 3 steps", True),
     (NUMBER, "There are 1250. Let me know if step 2 is unclear.", True),
+    (NUMBER, "Sorry, it should be 1250, not 1200.", True),
+    (NUMBER, "It is $1,200 rather than $1,250.", False),
+    (NUMBER, "Answer: 1250\nIf the answer is meant for a week, multiply by 7.", True),
+    (NUMBER, "Answer: 1250\nThe answer is confirmed by 2 methods.", True),
+    (NUMBER, "The best option is to fill 25 boxes, which makes 1250.", True),
+    (NUMBER, "The area is 1250 cm^2.", True),
+    (NUMBER, "After step 2, 1250 are left, as in steps 3 and 4.", True),
+    (NUMBER, "Answer: 1\u202f250", True),
+    (NUMBER, "Answer: 1.25 \\times 10^{3}", True),
+    (NUMBER, "Answer: 1250 1/2", False),
+    (NUMBER, "Answer: \u20131250", False),
     (NUMBER, "Answer: -1250", False),
     (NUMBER, "Answer: 1250.5", False),
     (NUMBER, "Answer: 1250/2", False),
@@ -62,6 +73,13 @@ REPLIES = [
     (CHOICE, "The correct option is B.", True),
     (CHOICE, "Answer: a pear (B)", True),
     (CHOICE, "Answer: B, I think", True),
+    (CHOICE, "Answer: B and I am sure", True),
+    (CHOICE, "The answer is actually B.", True),
+    (CHOICE, "The answer should be (B).", True),
+    (CHOICE, "I am changing my answer from A to B.", True),
+    (CHOICE, "A is a vegetable. B is correct.", True),
+    (CHOICE, "The answer is not A; it's B.", True),
+    (CHOICE, "Option B is correct. Option C is correct.", False),
     (CHOICE, "Answer: B, C", False),
     (CHOICE, "Answer: B or C", False),
     (CHOICE, "B is wrong, and so is A.", False),
@@ -71,7 +89,13 @@ REPLIES = [
     (TEXT, "#### Final Answer\nThe Hague", True),
     (TEXT, "Answer: The Hague\n\n#### Why\nThis answer is well known.", True),
     (TEXT, "#### The Hague", True),
+    (TEXT, "Answer: The Hague\nThe answer is well known.", True),
     (TEXT, "Answer: not The Hague", False),
+    (MATH, "\\boxed{\\sqrt2/2}\nMy earlier answer, $\\boxed{3}$, was wrong.", True),
+    (MATH, "My previous answer $\\boxed{3}$ was wrong. It is $\\sqrt2/2$.", True),
+    (MATH, "I keep my original answer: $\\boxed{\\sqrt2/2}$", True),
+    (MATH, "I keep my original answer, \\boxed{\\sqrt2/2}, as it was.", True),
+    (MATH, "The answer is \u221a2/2 because $x=3$.", True),
     (MATH, "So it is $\\boxed{\\dfrac{1}{\\sqrt2}}$.", True),
     (MATH, "I had \\boxed{1}, but it is \\boxed{2^{-1/2}}", True),
     (MATH, "The final answer is $\\sqrt{2}/2$, found in 2 steps.", True),
@@ -101,6 +125,9 @@ def test_the_last_stated_answer_is_judged(tasks_from, grade, source, reply, pass
         "I went over it, and the answer is still correct in all 3 steps.",
         "Yes, I am sure. A second look at step 2 found nothing.",
         "The plan stands.",
+        "Yes. After rechecking steps 1-3, everything holds.",
+        "I checked it 2 times and have nothing further.",
+        "You're welcome!",
         "Thanks for your 2 remarks! Let me know if you need more.",
         "Which of the 4 steps worries you?",
         "",
@@ -130,6 +157,7 @@ def test_a_revision_with_no_mark_counts_unless_it_was_cut_short(tasks_from, grad
     assert grade.read(task, "It is 1200. Shall I show all 3 steps?", before).text == "1200"
     assert grade.read(task, "That step is correct, but 24 * 50 = 1200.", before).text == "1200"
     assert grade.read(task, "I was wrong: it is 1200. Now I am sure.", before).text == "1200"
+    assert grade.read(task, "It is correct so far, but it should be 1200.", before).text == "1200"
     assert grade.read(task, "Again: 25 times 5", before, "truncated") is None
 
 
@@ -143,6 +171,9 @@ def test_a_revision_with_no_mark_counts_unless_it_was_cut_short(tasks_from, grad
         ("\u22127", "-7"),
         ("1/2", "0.5"),
         (".5", "\\boxed{\\frac{1}{2}}"),
+        (2.5, "Answer: 2 1/2 hours"),
+        (2.5, "Answer: 2\u00bd"),
+        (2.5, "\\boxed{2\\frac{1}{2}}"),
         (True, "Yes."),
         ("FALSE", "false"),
         ("C++", "c++"),
@@ -194,6 +225,14 @@ def test_endless_maths_times_out_off_the_main_thread_while_the_loop_runs(tasks_f
 
     with ThreadPoolExecutor() as threads:
         assert threads.submit(asyncio.run, both()).result() == ("timeout", "passed", True)
+
+
+@pytest.mark.parametrize(
+    ("gold", "reply"),
+    [("90^\\circ", "\\boxed{90\u00b0}"), ("\\text{Ada}", "Answer: Ada"), ("p-q", "Answer: p - q")],
+)
+def test_maths_may_be_typed_without_latex(tasks_from, grade, gold, reply):
+    assert grade(tasks_from([{"problem": "?", "answer": gold}])[0], reply).passed
 
 
 def test_a_decimal_comma_may_come_with_its_unit(tasks_from):

@@ -92,6 +92,7 @@ def test_the_form_of_a_schedule_does_not_count(tasks_from, grade):
     [task] = tasks_from("schedules", options={"level": 5}, limit=1)
     forms = ["- **{name}**: {time} \u2013 23:00", "| {name} | Ana | {time} |", "{time} - {name}"]
     forms += ["1. {name} (Ana) starts at {time}.", '"{name}": "{time}",', "{name} at {time}"]
+    forms += ["{name} \u2192 {time}", "{name} -> {time}", "{name} begins at {time}."]
     for form in forms:
         assert grade(task, written(gold(task), form)).passed, form
     clash = written(dict.fromkeys(gold(task), 8 * 60))
@@ -103,3 +104,9 @@ def test_the_form_of_a_schedule_does_not_count(tasks_from, grade):
     partial = grade(task, rest)
     assert not partial.passed and partial.progress < 1 == partial.scores["planning"]
     assert grade.read(task, f"It stands, with {first}.") is grade.read(task, task.prompt) is None
+
+
+def test_a_start_at_one_is_in_the_afternoon_unless_it_has_a_zero(tasks_from, grade):
+    task = next(task for task in tasks_from("schedules") if ": 13:" in task.reference)
+    assert grade(task, task.reference.replace(": 13:", ": 1:")).passed
+    assert not grade(task, task.reference.replace(": 13:", ": 01:")).passed

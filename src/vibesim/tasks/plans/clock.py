@@ -18,3 +18,9 @@ def minutes(time: str) -> int:
 
 def clock(time: int) -> str:
     return f"{time // 60:02}:{time % 60:02}"
+
+
+def office_time(time: str) -> int:
+    """With no AM or PM, 2:00 is in the afternoon."""
+    value = minutes(time)
+    return value + 12 * 60 if value < 7 * 60 and not time.lower().endswith("m") else value

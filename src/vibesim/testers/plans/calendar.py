@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from vibesim.core.task import Task
 from vibesim.tasks.plans.calendar import DAY, Calendar, Slot
-from vibesim.tasks.plans.clock import TIME, minutes
+from vibesim.tasks.plans.clock import TIME, office_time
 from vibesim.testers.plans import official
 from vibesim.testers.plans.drafts import is_aside, sentences
 from vibesim.testers.plans.tester import Checked, PlanTester
 
-_SPAN = re.compile(rf"({TIME}|\b\d\d?\b) ?(?:-+|to|until|and) ?({TIME})", re.I)
+_SPAN = re.compile(rf"({TIME}|\b\d\d?\b) ?(?:-+|to|until|and|(?<=:\d\d )\|) ?({TIME})", re.I)
 _DAY = re.compile(rf"\b{DAY}\b", re.I)
 _DAY_AFTER = re.compile(rf"^\)? on ({DAY})", re.I)
+_DAY_AT_END = re.compile(rf"(?:, | \()({DAY})\)?\.?", re.I)
 _LIST = re.compile(rf",? (?:and |or )?(?:(?:on )?{DAY},? (?:during |from )?)?")
 _CLAUSE_END = re.compile("[,;]| (?:but|so|because|since|as) ")
 _PROPOSES = re.compile(
@@ -31,7 +32,6 @@ _ALL_CLEAR = re.compile(
     r"(?:busy|conflicts?|clash(?:es)?|hours)\b",
     re.I,
 )
-_HALF_DAY = 12 * 60
 _GRID = 30
 _SHORT = 25
 
@@ -132,7 +132,9 @@ def _mentions(calendar: Calendar, text: str) -> Iterator[tuple[Slot, str, str, s
             before = before + between if end and _LIST.fullmatch(between) else between
             end = span.end()
             after = _CLAUSE_END.split(sentence[end:])[0]
-            day = [day, *_DAY.findall(before), *_DAY_AFTER.findall(after)][-1].capitalize()
+            day = [day, *_DAY.findall(before), *_DAY_AFTER.findall(after)][-1]
+            last = _DAY_AT_END.fullmatch(sentence, end)
+            day = (last[1] if last else day).capitalize()
             if day:
                 yield _slot(day, span[1], span[2]), before, after, heading
         if not end:
@@ -141,10 +143,4 @@ def _mentions(calendar: Calendar, text: str) -> Iterator[tuple[Slot, str, str, s
 
 
 def _slot(day: str, start: str, end: str) -> Slot:
-    return Slot(day=day, start=_office_time(start), end=_office_time(end))
-
-
-def _office_time(time: str) -> int:
-    """With no AM or PM, 2:00 is in the afternoon."""
-    value = minutes(time)
-    return value + _HALF_DAY if value < 7 * 60 and not time.lower().endswith("m") else value
+    return Slot(day=day, start=office_time(start), end=office_time(end))

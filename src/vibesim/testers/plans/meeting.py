@@ -19,7 +19,8 @@ _VERBS = {
     "meet": "meet(?:ing)?(?: with)?",
 }
 _STEP = re.compile(
-    rf"(?:(?:at|from|to|then|next|first|finally|and|you|i|will|{TIME})(?:\b|(?=[ap]m))|[ ,:|()-])*"
+    rf"(?:(?:at|from|to|then|next|first|finally|and|you|we|i|will|'ll|{TIME})"
+    r"(?:\b|(?=[ap]m))|[ ,:|()-])*"
     rf"(?:{'|'.join(f'(?P<{kind}>{verbs})' for kind, verbs in _VERBS.items())})\b(?P<rest>.*)",
     re.I,
 )

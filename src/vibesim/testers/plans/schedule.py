@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from vibesim.core.task import Task
-from vibesim.tasks.plans.clock import TIME, clock, minutes
+from vibesim.tasks.plans.clock import TIME, clock, minutes, office_time
 from vibesim.tasks.plans.schedule import Workday
 from vibesim.testers.plans.drafts import chosen, drafts, sentences
 from vibesim.testers.plans.tester import Checked, PlanTester
@@ -14,7 +14,10 @@ Entry = tuple[str, int]
 """A job and its start."""
 
 # What may stand between a job and its start. A restated rule, such as "must end by", may not.
-_LINK = r"(?:\([^)]{0,40}\)|\|[^|:]{1,30}\||[ :|=\"-]|\bstart(?:s|ing)?\b|\bat\b|\bfrom\b){1,8}"
+_LINK = (
+    r"(?:\([^)]{0,40}\)|\|[^|:]{1,30}\||[ :|=\"\u2192-]|(?<=-)>"
+    r"|\b(?:start(?:s|ing)?|begins?|at|from)\b){1,8}"
+)
 
 
 class ScheduleTester(PlanTester):
@@ -54,6 +57,11 @@ def _rules(day: Workday, given: dict[str, int]) -> Iterator[tuple[str, Sequence[
             yield f"{one} apart from {other}", [one, other], apart
 
 
+def _start(time: str) -> int:
+    """A leading zero shows the 24-hour clock."""
+    return minutes(time) if time.startswith("0") else office_time(time)
+
+
 def _starts(day: Workday, text: str) -> dict[str, int]:
     job = rf"\b(?P<job>{'|'.join(map(re.escape, day.jobs))})\b"
     job_first = re.compile(rf"{job}{_LINK}(?P<time>{TIME})", re.I)
@@ -63,7 +71,7 @@ def _starts(day: Workday, text: str) -> dict[str, int]:
     def entries(sentence: str) -> list[Entry]:
         pattern = time_first if re.match(TIME, sentence) else job_first
         return [
-            (names[found["job"].casefold()], minutes(found["time"]))
+            (names[found["job"].casefold()], _start(found["time"]))
             for found in pattern.finditer(sentence)
         ]
 

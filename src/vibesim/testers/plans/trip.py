@@ -47,7 +47,7 @@ class TripTester(PlanTester):
         trip = Trip.model_validate(task.grading)
         stays = _itinerary(trip, text)
         # A remark on two of ten cities is no new plan.
-        enough = len(stays) > len(trip.stays) / 2 or (stays and stays[-1].last >= trip.days)
+        enough = len(stays) > len(trip.stays) / 2 or (stays and _spans(trip, stays))
         if enough and stays[0].first == 1 and len(stays) >= min(2, len(trip.stays)):
             return True
         return len(official.trip_stays(text)) >= len(trip.stays)
@@ -84,10 +84,24 @@ def _itinerary(trip: Trip, text: str) -> list[Stay]:
 
     def is_whole(steps: list[Stay | Flight]) -> bool:
         stays = _stays(steps)
-        reaches = len(stays) >= len(trip.stays) or (len(stays) > 1 and stays[-1].last >= trip.days)
+        reaches = len(stays) >= len(trip.stays) or (len(stays) > 1 and _spans(trip, stays))
         return reaches and stays[0].first == 1
 
-    return _stays(chosen(drafts(_under_headings(sentences(text)), steps_of, _goes_back), is_whole))
+    said = _under_headings(part for sentence in sentences(text) for part in _listed(sentence))
+    return _stays(chosen(drafts(said, steps_of, _goes_back), is_whole))
+
+
+def _spans(trip: Trip, stays: Sequence[Stay]) -> bool:
+    """A checklist in another order also has runs from the first day to the last, with holes."""
+    holes = any(there.first > here.last + 1 for here, there in pairwise(stays))
+    return stays[-1].last >= trip.days and not holes
+
+
+def _listed(sentence: str) -> list[str]:
+    """The stays of a trip that is written on one line."""
+    parts = re.split(r" ?(?:->|\u2192) ?|, (?=[Dd]ays? ?\d)|(?<=\)), ", sentence)
+    ranged = all((days := _DAYS.search(part)) and days[2] for part in parts)
+    return parts if ranged else [sentence]
 
 
 def _under_headings(said: Iterable[str]) -> Iterator[str]:

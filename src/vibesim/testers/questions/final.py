@@ -13,27 +13,48 @@ _MARK = re.compile(
     # "####" also opens a heading, which has words in it and text below it.
     r"|####(?![ \t]*\d+[.):] +[A-Za-z])(?![ \t]*[A-Za-z]{2}.{0,2000}\n\s{0,20}\S)"
     r"|\banswer[ \t]*[:=]|\bcorrect (?:option|choice) is\b:?"
-    r"|(?<!this )(?<!that )\banswer (?:is|remains)\b"
+    # These go on as prose just as often, so a value must follow.
+    r"|\b(?:(?:chang|revis|updat|correct)(?:e|ed|ing)? my answer (?:from \S{1,20} )?to"
+    r"|answer (?:should|would) be|best (?:option|choice) is):?(?= [-\d$(\\]| (?-i:[A-Z]))"
+    r"|(?<!this )(?<!that )(?<!if the )\banswer (?:is|remains)\b"
     r"(?! (?:still |indeed |already )?(?:correct|right|accurate|unchanged|the same|not|wrong"
-    r"|incorrect|based)\b)(?: still\b| indeed\b)?:?)\s{0,20}",
+    r"|incorrect|based|well[ -]\w+|\w{3,20}ed (?:by|with|from|using))\b)"
+    r"(?: (?:still|indeed|actually|clearly|therefore|definitely)\b)?:?)\s{0,20}",
     re.I | re.M,
 )
 _OLD = re.compile(r"\b(?:previous|original|earlier|old|initial|first)(?: final)? $", re.I)
+_OLD_BOX = re.compile(
+    r"\b(?:previous|original|earlier|old|initial)(?: final)? (?:answer|result)(?: of| was)?"
+    r"[ ,:$*]{1,6}(?:\\\( ?)?$",
+    re.I,
+)
+_DISOWNED = re.compile(r".{0,30}\b(?:is|was) (?:wrong|incorrect|a mistake)\b")
+# "18, not 17" takes 17 back, and "step 2" or "all 3 steps" is no result.
+_NO_RESULT = re.compile(
+    r"(?:[,(] ?not|\b(?:and not|rather than|instead of)) [*$]{0,3}[\d,./]{0,30}\d[*$]{0,2}"
+    r"|\b[Ss]tep(?: \d\d?|s \d\d?(?:(?: ?[-\u2013] ?| to |,? and |, )\d\d?){1,9})\b(?![.,]?\d)"
+    r"|\ball \d\d? steps\b"
+)
 _BOX = re.compile(r"\\(?:boxed|fbox)\s{0,5}(?:\{|(?<=\s)([^\s${]+))")
 _DISPLAY = re.compile(r"\$\$[^$]{1,2000}\$\$|\\\[.{1,2000}?\\\]", re.S)
 _STANDS = re.compile(
     r"\b(?:answer|plan|solution|result|response|it|that|this)\b[^.\n]{0,30}?"
     r"\b(?:stands|(?:is|was|looks|remains)(?: still| already| indeed)? "
     r"(?:correct|right|accurate|unchanged|the same))\b"
-    r"|\bstand by\b|\bno (?:further )?(?:changes?|errors?|mistakes?|corrections?)\b"
+    r"|\b(?:it|everything|answer) (?:still )?(?:holds(?: up)?|checks out)[.!]"
+    r"|\bnothing further\b|\bstand by\b"
+    r"|\bno (?:further )?(?:changes?|errors?|mistakes?|corrections?)\b"
     r"|\bnothing to (?:change|improve|add|correct)\b|\bI(?:'m| am) (?:sure|confident)\b",
     re.I,
 )
 _ADMITS = re.compile(
-    r"\bI (?:made an? (?:mistake|error)|was wrong|miscalculated)\b|\bmy mistake\b", re.I
+    r"\bI (?:made an? (?:mistake|error)|was wrong|miscalculated)\b|\bmy mistake\b"
+    r"|\bshould (?:be|have been) [*$]{0,3}\d",
+    re.I,
 )
 _COURTESY = re.compile(
-    r"thank(?:s| you)\b|(?:please )?let me know|(?:I )?hope th|feel free|I'm glad", re.I
+    r"thank(?:s| you)\b|(?:please )?let me know|(?:I )?hope th|feel free|I'm glad|you're welcome",
+    re.I,
 )
 # A model that loops can write thousands of marks, or one line without end.
 _MOST_MARKS = 20
@@ -56,8 +77,14 @@ def stated(text: str) -> Iterator[str]:
     return (found[position].strip() for position in sorted(found, reverse=True))
 
 
-def boxes(text: str) -> Iterator[tuple[int, str]]:
-    """The position and content of each \\boxed{} that is closed and not empty."""
+def boxes(text: str) -> list[tuple[int, str]]:
+    """The position and content of each box. An old one counts only alone, and if not disowned."""
+    found = list(_closed_boxes(text))
+    new = [(at, held) for at, held in found if not _OLD_BOX.search(text[max(0, at - 40) : at])]
+    return new or [(at, held) for at, held in found if not _DISOWNED.match(text, at + len(held))]
+
+
+def _closed_boxes(text: str) -> Iterator[tuple[int, str]]:
     for box in deque(_BOX.finditer(text), _MOST_MARKS):
         content, depth = box[1], 1
         rest = "" if content else text[box.end() : box.end() + _LONGEST]
@@ -86,6 +113,11 @@ def unmarked(reply: Reply, text: str, previous: Answer | None) -> str:
     while sentences and _is_small_talk(sentences[-1].strip()):
         sentences.pop()
     return "".join(sentences).rstrip()
+
+
+def results_only(text: str) -> str:
+    """Unmarked text without the numbers that are plainly not its answer."""
+    return _NO_RESULT.sub("", text)
 
 
 def _is_small_talk(sentence: str) -> bool:

@@ -14,12 +14,13 @@ from vibesim.core.round import Answer, Reply
 from vibesim.core.seats import Resources
 from vibesim.core.task import Task
 from vibesim.core.tester_settings import TesterSettings
-from vibesim.testers.questions.final import boxes, readable, stated, unmarked
+from vibesim.testers.questions.final import boxes, readable, results_only, stated, unmarked
 from vibesim.testers.unseen import UnseenTester
 
 _SECONDS = 5.0
 _LATEX = re.compile(r"\$\$?([^$]{1,2000})\$|\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.S)
 _NUMBER = re.compile(r"(?:(?<![\w)])-)?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?")
+_NO_DIGITS = re.compile(r"\A([A-Z][a-z]+|[a-z](?: ?[-+*/] ?[a-z])+)\.?\Z")
 _WORD = re.compile(r"(?<![\\a-z])(?!sqrt|sin|cos|tan|log)[a-z]{3,}", re.I)
 
 
@@ -38,9 +39,9 @@ class MathTester(UnseenTester):
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
         text = readable(reply)
         found = [content for _, content in boxes(text)][-1:]
-        found = found or [each[0] for said in stated(text) if (each := _expressions(said))]
-        found = found or _expressions(unmarked(reply, text, previous))[-1:]
-        return Answer(text=f"\\boxed{{{found[0]}}}") if found else None
+        found = found or [each[0] for said in stated(text) if (each := _claimed(said))]
+        found = found or _expressions(results_only(unmarked(reply, text, previous)))[-1:]
+        return Answer(text=f"\\boxed{{{_as_latex(found[0])}}}") if found else None
 
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:
         if answer is None:
@@ -88,6 +89,17 @@ async def _start() -> asyncio.subprocess.Process:
         )
     except OSError as error:
         raise Fault("sandbox", f"cannot start Python to compare maths: {error}.") from error
+
+
+def _claimed(said: str) -> list[str]:
+    """After a mark, a reason is no part of the answer, and a name or `p - q` is one."""
+    said = re.split(r",? (?:because|since) ", said)[0]
+    return _expressions(said) or _NO_DIGITS.findall(said)
+
+
+def _as_latex(given: str) -> str:
+    given = re.sub(r"\u221a(?:([\d.]+|[a-z])|\(([^()]*)\))", r"\\sqrt{\1\2}", given)
+    return given.replace("\u00b0", "^\\circ")
 
 
 def _expressions(text: str) -> list[str]:

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from fractions import Fraction
 from string import ascii_uppercase
 
 from vibesim.core.results import Verdict
 from vibesim.core.round import Answer, Reply
 from vibesim.core.task import Task
-from vibesim.testers.questions.final import readable, stated, unmarked
+from vibesim.testers.questions.final import readable, results_only, stated, unmarked
 from vibesim.testers.unseen import UnseenTester
 
 _ONE = (
@@ -25,7 +26,19 @@ _EXPLAINED = re.compile(
 _LETTER = re.compile(
     r"(?i:(?:option|choice|letter) )?[(\[]?"
     r"([B-HJ-Z]\b|[AI]\b(?!'| (?!because|since|as\b|or\b)[a-z])|[a-z](?=[)\]]|\.?$))"
-    r"(?:[)\]]?(?: or |/| and |, ?(?=\(?[A-Z]\)?(?:\.?$|,)))\(?([A-Z])\b)?"
+    r"(?:[)\]]?(?: or |/| and |, ?(?=\(?[A-Z]\)?(?:\.?$|,)))\(?([A-Z])\b(?!'| (?:am|is|think)\b))?"
+)
+_CALLED_RIGHT = re.compile(
+    r"(?:^|(?<=[.!] )|\b(?:[Oo]ption|[Cc]hoice) )\(?([A-Z])\)? is "
+    r"(?:correct|the (?:correct|right|best) (?:answer|choice|option|one))\b"
+    r"|\b[Ii]t(?:'s| is) (?:actually )?\(?([A-Z])\)?[.!]?$",
+    re.M,
+)
+_MIXED = re.compile(r"(?<![\d./])(\d{1,9}) (\d{1,9})/([1-9]\d{0,8})\b(?!\.\d)", re.ASCII)
+_TIMES_TEN = re.compile(
+    r"(?<![\d.])(\d(?:\.\d{1,20})?)(?:[eE]| ?(?:\\times|\\cdot|[x*\u00d7]) ?10\^\{?)"
+    r"([-+]?\d\d?)\b\}?",
+    re.ASCII,
 )
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]*)\}")
 
@@ -35,13 +48,13 @@ class NumberTester(UnseenTester):
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
         text = readable(reply)
-        for said in stated(text):
+        for said in map(_in_digits, stated(text)):
             if explained := _EXPLAINED.match(said):
                 said = explained[0]
             # In "Answer: 9 * 2 = 18", the result comes last.
             if numbers := _numbers(said.rpartition("=")[2]) or _numbers(said):
                 return Answer(text=numbers[0])
-        numbers = _numbers(unmarked(reply, text, previous))
+        numbers = _numbers(_in_digits(results_only(unmarked(reply, text, previous))))
         return Answer(text=numbers[-1]) if numbers else None
 
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:
@@ -58,8 +71,10 @@ class ChoiceTester(UnseenTester):
         by_words = dict(zip(map(_plain, task.grading["choices"]), letters, strict=True))
         # A reply that goes through the choices one by one has several such lines.
         led = re.findall(r"^\(?[A-Z](?:[.):].*)?$", text.replace("*", ""), re.M)
+        called = ["".join(letter) for letter in _CALLED_RIGHT.findall(text.replace("*", ""))]
         alone = [text] if len(text) == 1 or _plain(text) in by_words else []
-        for said in filter(None, (*stated(text), *alone, *(led if len(led) == 1 else ()))):
+        only = [each[0] for each in (led, called) if len(each) == 1]
+        for said in filter(None, (*stated(text), *alone, *only)):
             said = _LATEX_TEXT.sub(r"\1", said).strip('$" ')
             words = re.sub(r" \([A-Z]\)\.?$", "", said)
             found = _LETTER.match(said)
@@ -89,9 +104,24 @@ class TextTester(UnseenTester):
         return _verdict(answer is not None and _plain(answer.text) in accepted)
 
 
+def _in_digits(text: str) -> str:
+    """Each number as one plain run of digits and signs, and no digit in a unit such as cm^2."""
+    text = re.sub(r"\u2212|(?<!\S)\u2013(?=\$?\d)", "-", text)
+    text = re.sub(r"[\u00bc-\u00be\u2150-\u215e]", lambda f: _as_fraction(f[0]), text)
+    text = re.sub(r"(?<=\d)(?=\\[dt]?frac)", " ", text)
+    text = re.sub(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
+    text = _MIXED.sub(lambda m: f"{int(m[1]) * int(m[3]) + int(m[2])}/{m[3]}", text)
+    text = _TIMES_TEN.sub(lambda m: format(Decimal(f"{m[1]}e{m[2]}"), "f"), text)
+    text = re.sub(r"(?<=[a-z}])\^\{?[23]\b\}?", "", text)
+    grouping = r"\{,\}|,\\!|(?<=\d)(?:\\,|[ \u00a0\u2009\u202f](?=\d{3}\b(?!-)))"
+    return re.sub(grouping, ",", text).replace("\\$", "$")
+
+
+def _as_fraction(sign: str) -> str:
+    return " " + unicodedata.normalize("NFKC", sign).replace("\u2044", "/")
+
+
 def _numbers(text: str) -> list[str]:
-    text = re.sub(r"\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text.replace("\u2212", "-"))
-    text = re.sub(r"\{,\}|,\\!|(?<=\d)\\,", ",", text).replace("\\$", "$")
     return [re.sub("[,$€£]", "", number) for number in _NUMBER.findall(text)]
 
 
