@@ -40,6 +40,12 @@ def test_the_developer_learns_the_letters_that_it_is_graded_on(server, quiz, use
 
 
 @each_user
+def test_the_developer_learns_how_to_write_a_schedule(server, user):
+    developer, _ = play(server, user, {"source": "schedules", "limit": 1})
+    assert developer[-1][-1]["content"].startswith(f"{OWN}\n\nEnd with the whole schedule")
+
+
+@each_user
 @pytest.mark.parametrize("name", ["trip_planning", "meeting_planning", "calendar_scheduling"])
 def test_worked_examples_reach_the_developer_and_not_the_user(server, shared, user, name):
     source = {"source": str(shared / "tasks" / f"{name}.json"), "limit": 1}

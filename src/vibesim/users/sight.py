@@ -32,7 +32,7 @@ class Sight(Settings):
     def task(self, brief: Brief) -> str:
         """What they want. A prompt that is a Python stub is put into words."""
         statement = Statement.of(brief)
-        wish = statement.words + statement.choices
+        wish = statement.words + statement.form
         wish = (brief.kind == "code" and docstrings(wish)) or wish
         if brief.is_program and not self.code_lines:
             wish = task_in_words(wish)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from vibesim.core.task import Brief
 
 _WITH_SHOTS = ("trip", "meeting", "calendar")
+_FORMS = {"choice": "\n\nA. ", "schedule": "\n\nEnd with "}
 _CUE = re.compile(r"\s*^.*SOLUTION:.*\s*\Z", re.M)
 
 
@@ -17,13 +18,14 @@ class Statement:
     shots: str = ""
     """Worked examples of other tasks, which alone show the answer's format."""
     cue: str = ""
-    choices: str = ""
+    form: str = ""
+    """The lettered choices, or how to write a schedule. The user sees this too."""
 
     @classmethod
     def of(cls, brief: Brief) -> "Statement":
         prompt = brief.prompt
-        if brief.kind == "choice" and (start := prompt.rfind("\n\nA. ")) > 0:
-            return cls(prompt[:start], choices=prompt[start:])
+        if brief.kind in _FORMS and (start := prompt.rfind(_FORMS[brief.kind])) > 0:
+            return cls(prompt[:start], form=prompt[start:])
         if brief.kind not in _WITH_SHOTS or brief.interface:
             return cls(prompt)
         # Each task opens with a label or, among meetings, with the same line as the first.
@@ -34,4 +36,4 @@ class Statement:
         return cls(prompt[start:end], shots=prompt[:start], cue=prompt[end:])
 
     def opening(self, own_words: str) -> str:
-        return self.shots + own_words + self.choices + self.cue
+        return self.shots + own_words + self.form + self.cue
