@@ -47,6 +47,15 @@ def test_a_failing_example_invites_a_bug_report_only_if_it_is_seen(server):
     assert row["rating"] == 7 and row["move"] == row["first_move"] == row["drawn_move"]
 
 
+def test_the_choices_follow_an_opening_in_the_persons_own_words(server):
+    quiz = write_tasks(
+        [{"question": "Which is a fruit?", "choices": ["leek", "pear"], "answer": 1}]
+    )
+    server.script = playing("Answer: B", user=user)
+    run(distilled(server, rounds=1, tasks=quiz, opening="own", interrupts=False), "run")
+    assert rows()[0]["message"].startswith("double a number\n\nA. leek\nB. pear\n")
+
+
 def test_an_interrupted_reply_is_not_applied_and_the_user_speaks_again(server):
     Path("people/critic/moves.yaml").write_text("rates: {pushback: 1}\ninterrupts: 1000000")
     server.script = playing(RIGHT, user=user)

@@ -23,6 +23,7 @@ from vibesim.users.code_text import has_solution
 from vibesim.users.distilled.settings import DistilledSettings
 from vibesim.users.moving import odds_of, people_of, situation_of
 from vibesim.users.speak import JUDGEMENT, MESSAGE, Speaker, as_flag, as_rating, role_fault, schema
+from vibesim.users.statement import Statement
 
 
 class DistilledUser:
@@ -52,7 +53,7 @@ class DistilledUser:
         person = self._person(identity)
         message = brief.prompt
         if self._settings.opening == "own":
-            message = await self._opening(brief, person, ledger)
+            message = Statement.of(brief).opening(await self._opening(brief, person, ledger))
         return Reaction(
             message=message, interrupt_after=self._interrupt(person, Situation(), ledger)
         )
