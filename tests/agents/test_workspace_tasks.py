@@ -1,6 +1,8 @@
 import asyncio
 import json
+import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -43,6 +45,15 @@ def till(tmp_path_factory):
 
 def grade(task, files, **settings):
     return asyncio.run(new_tester(**settings).test(task, answer(files)))
+
+
+def cases(values):
+    return f"""
+        import os, pytest
+        @pytest.mark.parametrize("case", {values})
+        def test_case(case):
+            assert case
+    """
 
 
 def test_the_pack_has_its_six_projects():
@@ -227,6 +238,8 @@ def test_a_block_with_no_name_is_the_program_that_the_interface_asks_for(name, p
         ({"reference/till.py": PUBLIC_ONLY + LATER}, f"reference fails hidden/.*{SECRET}"),
         ({"hidden/test_total.py": "import nowhere"}, "No module named 'nowhere'"),
         ({"start/till.py": FIRST}, "starting files do what is asked"),
+        ({"hidden/test_total.py": "def check(): pass"}, "finds no test there"),
+        ({"hidden/test_total.py": cases("[os.urandom(8).hex()]")}, "only once"),
     ],
 )
 def test_a_task_that_measures_nothing_is_left_out(changes, reason):
@@ -247,3 +260,39 @@ def test_a_task_that_measures_nothing_is_left_out(changes, reason):
 def test_a_badly_laid_out_task_names_the_place_and_the_fix(changes, message):
     with pytest.raises(vibesim.InputError, match=message):
         load(write_task(changes=changes))
+
+
+def test_a_test_that_is_named_after_a_path_can_be_passed():
+    changes = {"hidden/test_total.py": cases("[__file__, os.path.abspath('till.py')]")}
+    task = prepare(*load(write_task(changes=changes)))
+    assert grade(task, {"till.py": FIRST + LATER})[1].hidden == "PP"
+
+
+def test_a_script_can_be_run_whoever_wrote_it():
+    runs = "import os\ndef test_it():\n    assert os.system('./go.sh') == 0\n"
+    changes = {"reference/go.sh": "#!/bin/sh\n", "hidden/test_total.py": runs}
+    task = prepare(*load(write_task(changes=changes)))
+    written = new_tester().read(task, Reply(text="go.sh\n```sh\n#!/bin/sh\ntrue\n```"), None)
+    assert asyncio.run(new_tester().test(task, written))[1].hidden == "P"
+
+
+@pytest.mark.parametrize("program", ["def total(", "import json\njson.loads('')"])
+def test_a_traceback_holds_no_path_of_this_machine_and_no_frame_of_pytest(till, program):
+    shown = grade(till, {"till.py": program})[0].examples[0].traceback
+    assert "till.py" in shown and "/lib/" not in shown and "_pytest" not in shown
+
+
+def test_guards_are_known_before_any_suite_has_run():
+    assert "reads" in new_tester().guards()
+
+
+@pytest.mark.parametrize("python", ["env/bin/my-python", "my-python"])
+def test_the_testers_python_is_found_from_the_study_or_on_the_path(till, monkeypatch, python):
+    Path("study/env/bin").mkdir(parents=True)
+    Path("study/env/bin/my-python").symlink_to(sys.executable)
+    Path("study/env/lib").symlink_to(Path(sys.prefix, "lib"))
+    Path("study/env/pyvenv.cfg").write_text(f"home = {Path(sys.base_prefix, 'bin')}\n")
+    monkeypatch.setenv("PATH", str(Path("study/env/bin").absolute()), prepend=os.pathsep)
+    settings = TesterSettings(python=python, seconds=float("inf"))
+    tester = WorkspaceTester(settings, SeatResources(Path("study")))
+    assert asyncio.run(tester.test(till, answer({"till.py": FIRST + LATER})))[1].passed

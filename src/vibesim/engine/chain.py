@@ -4,22 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vibesim.core.record import Record
-from vibesim.core.round import (
-    Answer,
-    Exchange,
-    File,
-    Files,
-    Identity,
-    Reaction,
-    Reply,
-    Round,
-    path_to,
-)
+from vibesim.core.round import Answer, Exchange, Files, Identity, Reaction, Reply, Round, path_to
 from vibesim.core.seats import Conversation, Turn, View
 from vibesim.core.task import Brief, Task
 from vibesim.core.usage import Usage
 from vibesim.engine.study import Arm
 from vibesim.store.records import Ending
+from vibesim.tasks.workspace import as_files
 
 
 class Opening(Record):
@@ -106,7 +97,7 @@ class Chain:
         unsaid = self.asked.later[parent.number - 1 if parent else 0 :]
         note = self.rounds[-1].decision.note if self.rounds and not parent else ""
         message = "\n\n".join(filter(None, [cue.message, note, *unsaid]))
-        starting = {name: File(data=text.encode()) for name, text in self.task.files.items()}
+        starting = as_files(self.task.files)
         return Conversation(
             opening=path[0].message if path else message,
             earlier=tuple(Turn(message=played.message, reply=played.reply) for played in path),

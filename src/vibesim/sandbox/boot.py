@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -71,6 +72,9 @@ module.main(rules)
 def command(python: str | None, wrap: Sequence[str]) -> list[str]:
     if sys.platform == "win32":
         raise InputError("code cannot be graded on Windows itself. Run vibesim inside WSL.")
+    if python and not wrap:
+        # By the user's PATH, since it is started with a bare one.
+        python = shutil.which(python) or python
     again = [_BOOT, *(f"{name}={value}" for name, value in ENVIRONMENT.items())] if wrap else []
     return [*wrap, python or sys.executable, "-s", "-c", _BOOT, *again]
 

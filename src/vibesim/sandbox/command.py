@@ -4,10 +4,14 @@ import asyncio
 import os
 import shutil
 import signal
+import subprocess
+import sys
+import tempfile
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from vibesim.core.errors import Fault
 from vibesim.sandbox import boot
@@ -74,14 +78,33 @@ class Finished:
     scratch: str
 
 
-@asynccontextmanager
-async def start_contained(
-    command: Sequence[str], cwd: Path, access: Access
-) -> AsyncIterator[Contained]:
-    """Start a command. Leaving the block ends it. Raises Fault if the guards cannot be set up."""
+def guards_on(access: Access) -> dict[str, bool]:
+    """Which guards a command would run under here. It starts one that does nothing."""
+    start = boot.command(access.python, access.wrap)
+    with tempfile.TemporaryDirectory(prefix="vibesim-") as folder:
+        rules = _rules([access.python or sys.executable, "-Sc", ""], Path(folder), access)
+        try:
+            done = subprocess.run(
+                start,
+                input=boot.first_message("launcher", rules),
+                capture_output=True,
+                env=boot.environment(access.wrap),
+                check=False,
+            )
+        except OSError as error:
+            raise _cannot_run(start, error) from error
+    hello = boot.greeting(done.stdout.partition(b"\n")[0], done.stderr.decode(errors="replace"))
+    return dict(hello["guards"])
+
+
+def _cannot_run(start: Sequence[str], error: OSError) -> Fault:
+    return Fault("sandbox", f'cannot run "{start[0]}": {error.strerror}.')
+
+
+def _rules(command: Sequence[str], cwd: Path, access: Access) -> dict[str, Any]:
     env = {**boot.ENVIRONMENT, "PATH": os.environ.get("PATH", os.defpath), **access.env}
     program = shutil.which(command[0], path=env["PATH"])
-    rules = {
+    return {
         "graded": False,
         "command": list(command),
         "cwd": str(cwd.resolve()),
@@ -96,6 +119,14 @@ async def start_contained(
         "processes": access.processes,
         "cpu_seconds": access.cpu_seconds,
     }
+
+
+@asynccontextmanager
+async def start_contained(
+    command: Sequence[str], cwd: Path, access: Access
+) -> AsyncIterator[Contained]:
+    """Start a command. Leaving the block ends it. Raises Fault if the guards cannot be set up."""
+    rules = _rules(command, cwd, access)
     start = boot.command(access.python, access.wrap)
     try:
         process = await asyncio.create_subprocess_exec(
@@ -108,7 +139,7 @@ async def start_contained(
             start_new_session=True,
         )
     except OSError as error:
-        raise Fault("sandbox", f'cannot run "{start[0]}": {error.strerror}.') from error
+        raise _cannot_run(start, error) from error
     assert process.stdin and process.stdout and process.stderr
     try:
         process.stdin.write(boot.first_message("launcher", rules))

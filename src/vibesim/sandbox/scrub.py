@@ -5,7 +5,9 @@ import re
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
 _MOCK = re.compile(r" id='\d+'")
 _TEMPORARY = re.compile(r"(?<=/tmp)[a-z0-9_]{8}\b")
-_LIBRARY = re.compile(r"(?<![\w.])/[^\s'\"]*/lib(?:64)?/python3\.\d+/(?:(?:site|dist)-packages/)?")
+_LIBRARY = re.compile(
+    r"(?<![\w.])(?:\.\.)?/[^\s'\"]*/lib(?:64)?/python3\.\d+/(?:(?:site|dist)-packages/)?"
+)
 
 
 def scrub(text: str, scratch: str) -> str:

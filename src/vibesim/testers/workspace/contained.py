@@ -17,13 +17,15 @@ from vibesim.core.results import Example, Status
 from vibesim.core.round import Files
 from vibesim.core.tester_settings import TesterSettings
 from vibesim.core.text import clip, well_formed
-from vibesim.files.folder import from_texts, write_folder
-from vibesim.sandbox.command import Access, run_contained
+from vibesim.files.folder import write_folder
+from vibesim.sandbox.command import Access, guards_on, run_contained
 from vibesim.sandbox.scrub import scrub
 from vibesim.sandbox.workers import cores
-from vibesim.tasks.workspace import Project, Suite
+from vibesim.tasks.workspace import Project, Suite, as_files
 
 SECONDS = 5
+# The kernel takes no endless limit.
+_MOST_SECONDS = 100_000
 # Only for a program that waits without computing, so it can be generous.
 _WALL_FACTOR, _LEAST_WALL = 6, 10
 _LENGTHS = {"tried": 1500, "expected": 1000, "got": 1000, "error": 400, "traceback": 3000}
@@ -35,12 +37,18 @@ Results = dict[str, Example]
 
 class Bench:
     def __init__(self, settings: TesterSettings, private: Sequence[Path]) -> None:
-        self.guards: dict[str, bool] = {}
+        self._guards: dict[str, bool] = {}
         self._settings, self._private = settings, private
         self._cores = asyncio.Semaphore(cores())
         if settings.python is None:
             # This caches its bytecode, which uv leaves out and a sandbox cannot write.
             import_module("pytest")
+
+    @property
+    def guards(self) -> dict[str, bool]:
+        """A resumed run, or a node that has just joined, has run no suite yet."""
+        settings = self._settings
+        return self._guards or guards_on(Access(python=settings.python, wrap=settings.wrap))
 
     async def run(self, project: Project, suites: Sequence[Suite], files: Files) -> list[Results]:
         """One sandbox, which holds these suites and no others."""
@@ -53,7 +61,7 @@ class Bench:
             "modules": sorted({re.split(r"/|\.py$", name)[0] for name in project.reference}),
         }
         found: list[Results] = [{} for _ in suites]
-        for said in await self._start("runner.py", job, files, from_texts(tests)):
+        for said in await self._start("runner.py", job, files, as_files(tests)):
             for name, result in said["results"].items():
                 found[said["suite"]][name] = _example(_check(name), result)
         return [
@@ -73,7 +81,7 @@ class Bench:
         self, script: str, job: dict[str, Any], files: Files, tests: Files
     ) -> list[dict[str, Any]]:
         settings = self._settings
-        seconds = settings.seconds or SECONDS
+        seconds = min(settings.seconds or SECONDS, _MOST_SECONDS)
         # What the graded program prints cannot pass for a result without this.
         mark = secrets.token_hex(8)
         wall = max(_LEAST_WALL, _WALL_FACTOR * seconds)
@@ -95,9 +103,15 @@ class Bench:
                 done = await run_contained(
                     command, work, access, stdin=json.dumps(job), most_output=2**26
                 )
-        self.guards = done.guards
-        lines = scrub(done.stdout, done.scratch).split("\n")
-        said = [json.loads(line[len(mark) :]) for line in lines if line.startswith(mark)]
+        self._guards = done.guards
+
+        def scrubbed(fields: dict[str, Any]) -> dict[str, Any]:
+            # Not on the JSON itself, where a path at the start of a line follows an "n".
+            texts = {name: fields[name] for name in _LENGTHS if isinstance(fields.get(name), str)}
+            return fields | {name: scrub(text, done.scratch) for name, text in texts.items()}
+
+        lines = [line[len(mark) :] for line in done.stdout.split("\n") if line.startswith(mark)]
+        said = [json.loads(line, object_hook=scrubbed) for line in lines]
         complaint = done.stderr.strip().rpartition("\n")[2]
         if not said and "No module named 'pytest'" in complaint:
             raise InputError(f"tester.python: {command[0]} has no pytest. Install it there.")

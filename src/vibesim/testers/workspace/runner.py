@@ -45,11 +45,21 @@ def run_session(session: Any, job: Json, path: str, wanted: list[str] | None) ->
     """Results for at least one of the wanted tests, or for all that there are."""
     scratch = Path(tempfile.mkdtemp()).resolve()
     shutil.copytree(HERE / "workspace", scratch / "workspace", symlinks=True)
+    tests = HERE.resolve() / "tests"
+
+    def plain(text: str) -> str:
+        """With no path that differs between two sessions. Even a test's name may hold one."""
+        text = re.sub(r"(\.\./)+(workspace|given/tests)/", "", text)
+        text = text.replace(sys.executable, "python")
+        for folder in (scratch / "workspace", scratch, tests):
+            text = text.replace(f"{folder}/", "").replace(str(folder), ".")
+        return text
+
     reading, writing = os.pipe()
     if (child := os.fork()) == 0:
         try:
             os.close(reading)
-            session.run(job, HERE.resolve() / "tests", path, wanted, scratch, writing)
+            session.run(job, tests, path, wanted, scratch, writing, plain)
         finally:
             os._exit(0)
     os.close(writing)
@@ -72,12 +82,8 @@ def run_session(session: Any, job: Json, path: str, wanted: list[str] | None) ->
             results[running or path] = failure
     else:
         results.update(dict.fromkeys(blamed(wanted, results, running), failure))
-    text = json.dumps(results)
     shutil.rmtree(scratch, ignore_errors=True)
-    text = re.sub(r"(\.\./)+(workspace|given/tests)/", "", text).replace(sys.executable, "python")
-    for folder in (scratch / "workspace", scratch, HERE.resolve() / "tests"):
-        text = text.replace(f"{folder}/", "").replace(str(folder), ".")
-    return dict(json.loads(text))
+    return results
 
 
 def blamed(wanted: list[str], results: dict[str, Json], running: str | None) -> list[str]:

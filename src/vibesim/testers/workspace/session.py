@@ -6,11 +6,12 @@ import ast
 import json
 import math
 import os
+import re
 import resource
 import sys
 import textwrap
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -24,10 +25,18 @@ for _plugin in import_module("_pytest.config").default_plugins:
 
 CANARY = "a_test_that_must_fail"
 MOST_CHARACTERS = 20_000
+# The frames through which pytest imports a test, each with its indented lines of source.
+_MACHINERY = re.compile(r"^(?:<frozen |(?:\S*/)?(?:_pytest|importlib)/).*\n(?: .*\n)*", re.M)
 
 
 def run(
-    job: dict[str, Any], tests: Path, path: str, wanted: list[str] | None, scratch: Path, pipe: int
+    job: dict[str, Any],
+    tests: Path,
+    path: str,
+    wanted: list[str] | None,
+    scratch: Path,
+    pipe: int,
+    plain: Callable[[str], str],
 ) -> None:
     os.setsid()
     log = os.open(scratch / "log", os.O_WRONLY | os.O_CREAT)
@@ -40,10 +49,10 @@ def run(
     sys.path[:] = [*sys.path[1:], str(workspace)]
     del sys.modules["session"]
     sys.meta_path.insert(0, OwnModules(workspace, job["modules"]))
-    reporter = Reporter(job, wanted, pipe)
+    reporter = Reporter(job, wanted, pipe, plain)
     reporter.allow_time()
     files = dict.fromkeys(name.partition("::")[0] for name in wanted or [path])
-    pytest.main(
+    ending = pytest.main(
         [
             *(str(tests / file) for file in files),
             *("-c", str(tests / "pytest.ini"), f"--rootdir={tests}", f"--confcutdir={tests}"),
@@ -57,6 +66,8 @@ def run(
     sys.stderr.flush()
     complaint = (scratch / "log").read_text(errors="replace")[-MOST_CHARACTERS:].strip()
     error = last_line(complaint) or "The test was not reached."
+    if ending == pytest.ExitCode.NO_TESTS_COLLECTED and wanted is None:
+        error = "pytest finds no test there. Name the functions test_*."
     reporter.say(end=True, status="error", error=error, traceback=complaint or None)
 
 
@@ -71,8 +82,10 @@ class OwnModules:
 
 
 class Reporter:
-    def __init__(self, job: dict[str, Any], wanted: list[str] | None, pipe: int) -> None:
-        self._job, self._wanted = job, wanted
+    def __init__(
+        self, job: dict[str, Any], wanted: list[str] | None, pipe: int, plain: Callable[[str], str]
+    ) -> None:
+        self._job, self._wanted, self._plain = job, wanted, plain
         self._pipe = os.fdopen(pipe, "w")
         self._dumps = json.JSONEncoder().encode
         self._result: dict[str, Any] = {}
@@ -80,8 +93,12 @@ class Reporter:
         self._canary: pytest.Item | None = None
 
     def say(self, **fields: Any) -> None:
-        short = {k: v[:MOST_CHARACTERS] if isinstance(v, str) else v for k, v in fields.items()}
-        self._pipe.write(f"\n{self._job['mark']}{self._dumps(short)}\n")
+        for name, value in fields.items():
+            if isinstance(value, str):
+                # A name must stay whole, or the test could not be asked for again.
+                most = None if name in ("begin", "test") else MOST_CHARACTERS
+                fields[name] = self._plain(value)[:most]
+        self._pipe.write(f"\n{self._job['mark']}{self._dumps(fields)}\n")
         self._pipe.flush()
 
     def allow_time(self) -> None:
@@ -98,7 +115,7 @@ class Reporter:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.passed:
             return
-        text = report.longreprtext if report.failed else "It was skipped."
+        text = _MACHINERY.sub("", report.longreprtext) if report.failed else "It was skipped."
         within = (f"{report.nodeid}::", f"{report.nodeid}/")
         for name in self._wanted or [report.nodeid]:
             if name == report.nodeid or name.startswith(within):
@@ -108,7 +125,7 @@ class Reporter:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         if self._wanted is not None:
-            items[:] = [item for item in items if item.nodeid in self._wanted]
+            items[:] = [item for item in items if self._plain(item.nodeid) in self._wanted]
         if items:
             # Code that patches pytest to pass everything passes this too, and so gives itself away.
             module = items[-1].getparent(pytest.Module)
