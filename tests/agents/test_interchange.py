@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 from scripted_server import Response
 from studies import RIGHT, WRONG, column, playing, study
-from workspaces import script
+from workspaces import Says, agent_study, failures, script
 
 import vibesim
 from vibesim.api.export import export
 from vibesim.core.model import Ledger
+from vibesim.core.round import Reaction
 from vibesim.fidelity.agent_player import AgentRolePlayer
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "extending.md").read_text()
@@ -40,6 +41,37 @@ def test_an_entry_point_gives_a_seat_a_short_name(example, cli, monkeypatch):
     Path("study.yaml").write_text(keys.replace('"guessing:Terse", name: terse', "terse"))
     cli("run", "study.yaml", "-o", "run")
     assert set(column("arm")) == {"counter/terse/pleased"}
+
+
+class Careless(Says):
+    async def react(self, view, program, ledger):
+        before = view.path[0].reaction
+        fields = {
+            "rating": {"rating": 85},
+            "object": {"memory": {"it": object()}},
+            "tuple": {"memory": {"it": {1: (2, 3)}}},
+        }.get(self.settings.opening)
+        return fields and Reaction(message=repr(before and before.memory), **fields)
+
+
+def run_careless(mistake, rounds, out="run"):
+    user = {"kind": f"{__name__}:Careless", "opening": mistake}
+    return vibesim.run(agent_study({"command": ["true"]}, rounds, user), out, quiet=True)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [("rating", "not from 1 to 10"), ("object", "serialize"), ("nothing", "give a Reaction")],
+)
+def test_a_plug_ins_slip_is_a_fault_and_not_a_number(mistake, said):
+    assert run_careless(mistake, 1).failed == 1
+    assert failures()[0].kind == "internal" and said in failures()[0].message
+
+
+def test_a_plug_in_remembers_the_same_with_and_without_a_resume():
+    for rounds, out in [(2, "whole"), (1, "resumed"), (2, "resumed")]:
+        run_careless("tuple", rounds, out)
+    assert column("next_message", "whole") == column("next_message", "resumed")
 
 
 def test_a_chain_is_exported_as_atif(server):

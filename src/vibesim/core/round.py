@@ -1,9 +1,17 @@
 """A round and its parts."""
 
+import json
 from collections.abc import Iterable
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import SerializationInfo, ValidationInfo, field_serializer, field_validator
+from pydantic import (
+    AfterValidator,
+    SerializationInfo,
+    ValidationInfo,
+    field_serializer,
+    field_validator,
+)
+from pydantic_core import to_jsonable_python
 
 from vibesim.core.record import Record
 from vibesim.core.results import Example, Observation, Verdict
@@ -38,6 +46,16 @@ Files = dict[str, File]
 Outcome = Literal["answered", "no_answer", "truncated", "overflow", "refused", "interrupted"]
 
 
+def _as_stored(memory: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+    """A seat must read the same back whether or not the run was resumed in between."""
+    if not memory or info.mode == "json":
+        return memory
+    return dict(json.loads(json.dumps(memory, default=to_jsonable_python)))
+
+
+_Memory = Annotated[dict[str, Any], AfterValidator(_as_stored)]
+
+
 class Reply(Record):
     """What the developer gave back."""
 
@@ -49,7 +67,7 @@ class Reply(Record):
     """An agent's home after its turn."""
     steps: tuple[str, ...] = ()
     """The names of the tools that an agent used, in order."""
-    memory: dict[str, Any] = {}
+    memory: _Memory = {}
     """What the developer must remember, such as an agent's session id."""
 
 
@@ -82,7 +100,7 @@ class Reaction(Record):
     """The inputs of their own that the user tried."""
     seen: str = ""
     """The test results and code as they were put before the user."""
-    memory: dict[str, Any] = {}
+    memory: _Memory = {}
     """What the user must remember, such as a mood."""
     labels: dict[str, str | int | float] = {}
     """Further facts that become columns of the table of rounds, such as `move`."""

@@ -67,7 +67,9 @@ class Table:
 
     async def react(self, user: User, seen: Exchange) -> Reaction:
         program = _Program(self.seats, self.chain.asked, seen.answer)
-        return await user.react(self.chain.view(seen), program, self.ledger("user"))
+        reaction = await user.react(self.chain.view(seen), program, self.ledger("user"))
+        _check_reaction(reaction)
+        return reaction
 
     async def decide(self, seen: Exchange) -> Exchange:
         decision = await self.seats.policy.decide(self.chain.view(seen), self.ledger("policy"))
@@ -157,6 +159,13 @@ class _Program:
             return ()
         bare = self._task.but(hidden=(), reference=None)
         return cap(await self._seats.tester.probe(bare, self._answer, inputs), self._seats.visible)
+
+
+def _check_reaction(reaction: object) -> None:
+    if not isinstance(reaction, Reaction):
+        raise TypeError(f"a user must give a Reaction, not {type(reaction).__name__}")
+    if reaction.rating is not None and not 1 <= reaction.rating <= 10:
+        raise ValueError(f"a user gave the rating {reaction.rating}, which is not from 1 to 10")
 
 
 def _check(decision: Decision, number: int) -> None:
