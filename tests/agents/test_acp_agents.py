@@ -7,11 +7,14 @@ from studies import column
 from workspaces import agent_study, failures, played, script
 
 import vibesim
+from vibesim.store.store import Store
 
 AGENT = str(Path(__file__).with_name("acp_agent.py"))
 
 # Without the SDK, which takes a second to import in every round. It cannot load a session.
 PLAIN = """
+    import time
+
     def send(**fields):
         print(json.dumps({"jsonrpc": "2.0", **fields}), flush=True)
 
@@ -19,6 +22,12 @@ PLAIN = """
     for asked in map(json.loads, sys.stdin):
         result = {"protocolVersion": 1, "sessionId": "s1", "stopReason": "end_turn"}
         if asked["method"] == "session/prompt":
+            if mode == "spends":
+                cost = {"amount": 0.25, "currency": "USD"}
+                update = {"sessionUpdate": "usage_update", "used": 1, "size": 9, "cost": cost}
+                send(method="session/update", params={"sessionId": "s1", "update": update})
+                time.sleep(0.3)
+                mode = "provider"
             if mode == "crashes":
                 sys.exit("out of luck")
             if mode == "provider":
@@ -75,3 +84,10 @@ def test_what_goes_wrong_inside_it_is_not_scored(mode, seconds, message):
     assert run(mode, 1, seconds).failed == 1
     assert not played()
     assert failures()[0].kind == "agent" and message in failures()[0].message
+
+
+def test_what_a_failed_turn_cost_is_recorded_and_the_budget_holds():
+    result = run("spends", 1, budget={"usd": 5})
+    assert result.failed == 1 and not result.stopped
+    with Store.open(Path("run")) as store:
+        assert [seat.cost for seat in store.spending()] == [0.25]

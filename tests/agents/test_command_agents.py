@@ -21,6 +21,7 @@ from workspaces import (
 )
 
 import vibesim
+from vibesim.developers.agents.room import Room
 from vibesim.store.store import Store
 from vibesim.tasks.catalog import PACKS
 
@@ -264,6 +265,45 @@ def test_solution_py_as_an_argument_is_the_one_in_the_workspace():
     Path("solution.py").write_text("left by a trial")
     run({"command": ["tee", "solution.py"]}, user={"opening": "new"})
     assert played()[0].answer.text.startswith("new")
+
+
+def test_a_dummy_key_that_is_a_word_changes_no_answer(monkeypatch, caplog):
+    monkeypatch.setenv("DUMMY_KEY", "anything")
+    monkeypatch.setenv("REGION", "us-east-1")
+    code = "def double(n):\n    anything = 2 * n\n    return anything\n"
+    command = script(f"""
+        Path("solution.py").write_text({code!r})
+        Path("where.txt").write_text(os.environ["REGION"])
+    """)
+    run({"command": command, "pass_env": ["DUMMY_KEY", "REGION"]})
+    assert column("answer") == [code] and column("passed") == [True]
+    assert "`pass_env` in where.txt" in caplog.text
+
+
+def test_a_room_that_a_killed_run_left_is_removed_and_one_in_use_is_not(tmp_path):
+    left, used = (Room.of(f"{tmp_path} {name}") for name in ("left", "used"))
+    left.home.mkdir(parents=True)
+
+    async def beside_another_run():
+        async with used.taken():
+            used.home.mkdir()
+            run({"command": ["true"]})
+            return used.home.exists()
+
+    assert asyncio.run(beside_another_run()) and not left.folder.exists()
+
+
+def test_an_agents_guards_are_recorded_where_no_code_is_graded():
+    run({"command": ["true"]}, tasks=write_tasks([{"question": "6 times 7?", "answer": "42"}]))
+    with Store.open(Path("run")) as store:
+        assert "reads" in store.meta("guards")
+
+
+@pytest.mark.parametrize(("kind", "key"), [("command", "usd"), ("acp", "tokens")])
+def test_a_budget_that_an_agent_cannot_keep_is_refused_before_it_starts(kind, key):
+    with pytest.raises(vibesim.InputError, match=f"budget.{key}: .* does not report"):
+        run({kind: ["true"]}, budget={key: 5})
+    assert not Path("run").exists()
 
 
 def test_a_workspace_too_large_to_save_is_a_fault_that_names_the_file():

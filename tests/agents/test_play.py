@@ -103,3 +103,8 @@ def test_piped_lines_play_the_very_tasks_of_the_study(server, monkeypatch, capsy
 
 def test_play_needs_a_developer(cli):
     assert "--model" in cli("play", "starter", status=2).stderr
+
+
+def test_a_person_cannot_sit_on_a_ray_node(server):
+    with pytest.raises(vibesim.InputError, match="without --ray"):
+        vibesim.run(study(server, users=["human"]), "run", ray="local")

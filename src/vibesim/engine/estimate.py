@@ -76,7 +76,7 @@ async def estimate(plan: Plan, folder: Path | None) -> Estimate:
     models: dict[str, ModelSettings] = {}
     rounds = 0
     async with Worker(plan, frozenset(task.kind for task in tasks)) as worker:
-        study.budget.check(worker.resources.models)
+        worker.check_budget()
         for task in tasks:
             found = []
             if study.tester.propose and task.id not in prepared and task.reference:

@@ -64,13 +64,16 @@ async def execute(
     study = plan.study
     if folder.is_file():
         raise InputError(f"{folder}: this is a file, and a run is a folder. Name a folder.")
+    users = (*plan.users.values(), *plan.next_users.values())
+    if ray is not None and any(user.kind == "human" for user in users):
+        raise InputError("--ray: a `human` user needs this terminal. Run without --ray.")
     tasks = checkpoint.tasks() if checkpoint else load_tasks(study.tasks, plan.base)
     sources = {task.id: task_digest(task) for task in tasks}
     kinds = frozenset(task.kind for task in tasks)
     origin = checkpoint.origin if checkpoint else None
     async with AsyncExitStack() as stack:
         worker = await stack.enter_async_context(Worker(plan, kinds))
-        study.budget.check(worker.resources.models)
+        worker.check_budget()
         prompts = worker.resources.prompts.hashes
         # A new run's folder is made only once nothing is wrong.
         store = stack.enter_context(Writer(folder)) if (folder / DATABASE).exists() else None

@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 from importlib.metadata import version
 from typing import Any, Self
 
+from vibesim.core.errors import InputError
 from vibesim.core.model import Ledger
 from vibesim.core.plugins import find
 from vibesim.core.round import Identity, Reaction, Round
@@ -51,6 +52,18 @@ class Worker:
         """Raise InputError if a model cannot be used from this machine."""
         await self.resources.pool.check()
 
+    def check_budget(self) -> None:
+        """Raise InputError if it is clear already that the budget cannot be kept."""
+        budget = self._plan.study.budget
+        budget.check(self.resources.models)
+        for name, developer in self._developers.items():
+            for key in getattr(developer, "never_reports", ()):
+                if getattr(budget, key) is not None:
+                    raise InputError(
+                        f'budget.{key}: "{name}" is an agent that does not report this. '
+                        "Leave the key out, and set a limit in the agent or at its provider."
+                    )
+
     def share_limits(self, workers: int) -> None:
         self.resources.pool.share(workers)
 
@@ -65,7 +78,9 @@ class Worker:
     async def guards(self) -> dict[str, bool]:
         """Which means of containment work on this machine, for the seats that run code."""
         seats = [*self._testers.values(), *self._developers.values()]
-        return {k: on for s in seats if hasattr(s, "guards") for k, on in s.guards().items()}
+        each = [seat.guards() for seat in seats if hasattr(seat, "guards")]
+        # A container around the tester does not guard an agent.
+        return {k: all(other.get(k, True) for other in each) for found in each for k in found}
 
     async def prepare(self, task: Task, seed: int) -> Attempt[Task | Excluded]:
         ledger = Ledger("tester", seed)

@@ -12,6 +12,8 @@ from vibesim.developers.agents.settings import AgentSettings, Words
 
 
 class AcpDeveloper(Agent):
+    never_reports = ("tokens",)
+
     class Settings(AgentSettings):
         acp: Words = Field(min_length=1)
         """The program and the arguments that make it speak the protocol."""

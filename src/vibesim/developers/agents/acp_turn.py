@@ -109,6 +109,8 @@ async def take_turn(agent: Agent, visit: Visit) -> None:
             raise agent.failure("stopped speaking the protocol", said) from None
         finally:
             draining.cancel()
+            # A turn that fails has been paid for too.
+            _charge(visit, listener.cost)
             with suppress(OSError):
                 await connection.close()
     _conclude(agent, visit, listener, response)
@@ -161,16 +163,19 @@ async def _prompt(
         interrupt.cancel()
 
 
+def _charge(visit: Visit, total: float | None) -> None:
+    """Tokens stay unknown. Their field is not settled: OpenCode gives only its last call's."""
+    if total is not None:
+        # The protocol's cost is a running total. A cost of 0 means that the price is not known.
+        spent = total - visit.memory.totals.get("cost", 0)
+        visit.usage = {"cost": round(spent, 10)} if spent > 0 else {}
+        visit.memory = visit.memory.but(totals={"cost": total})
+
+
 def _conclude(
     agent: Agent, visit: Visit, listener: Listener, response: schema.PromptResponse | None
 ) -> None:
     visit.text, visit.steps = listener.speech.reply, listener.speech.steps
-    if listener.cost is not None:
-        # The protocol's cost is a running total. A cost of 0 means that the price is not known.
-        spent = listener.cost - visit.memory.totals.get("cost", 0)
-        visit.usage = {"cost": round(spent, 10)} if spent > 0 else {}
-        visit.memory = visit.memory.but(totals={"cost": listener.cost})
-    # Tokens stay unknown. Their field is not settled: OpenCode gives only its last call's.
     if listener.interrupted.is_set() or response is None:
         visit.outcome, visit.forget = "interrupted", response is None
         return

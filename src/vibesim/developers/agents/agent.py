@@ -1,6 +1,7 @@
 """What every kind of agent shares: a round in a room of its own, and what it remembers."""
 
 import asyncio
+import logging
 import re
 import secrets
 import time
@@ -22,12 +23,14 @@ from vibesim.core.seeds import digest
 from vibesim.core.text import clip
 from vibesim.developers.agents import program
 from vibesim.developers.agents.hidden import hidden_paths, runs_in
-from vibesim.developers.agents.keys import Keys
+from vibesim.developers.agents.keys import Keys, without_words
 from vibesim.developers.agents.room import Room
 from vibesim.developers.agents.settings import AgentSettings
 from vibesim.files.folder import TooLarge, read_folder, write_folder
 from vibesim.models.providers import variable
-from vibesim.sandbox.command import Access
+from vibesim.sandbox.command import Access, guards_on
+
+log = logging.getLogger(__name__)
 
 _MOST_RETOLD = 4000
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -81,6 +84,9 @@ class Visit:
 
 
 class Agent(ABC):
+    never_reports: tuple[str, ...] = ()
+    """The keys of a budget that this kind of agent cannot be held to."""
+
     def __init__(
         self,
         settings: AgentSettings,
@@ -97,7 +103,7 @@ class Agent(ABC):
         self._private = hidden_paths(resources.private, resources.path("."))
         self._leave_out = leave_out
         passed = {name: _passed(name, resources) for name in settings.pass_env}
-        self._keys = Keys(passed)
+        self._keys, self._keys_in_answers = Keys(passed), Keys(without_words(passed))
         self._env = {"PATH": program.search_path(), **env, **settings.env, **passed}
         found = program.locate(command[0], resources, self._env["PATH"], advice)
         self._identity = digest(
@@ -109,6 +115,10 @@ class Agent(ABC):
         self._first_home: Files = {}
         if settings.home is not None:
             self._first_home = _first_home(self._existing("home", settings.home, resources))
+        Room.clear_abandoned()
+
+    def guards(self) -> dict[str, bool]:
+        return guards_on(Access(network=True, memory_mb=None))
 
     @abstractmethod
     async def work(self, visit: Visit) -> None:
@@ -125,7 +135,7 @@ class Agent(ABC):
             files, new_home = await asyncio.to_thread(self._collect, room)
         after = visit.memory.but(heard=len(conversation.earlier) + 1)
         return Reply(
-            text=self._keys.hide_text(visit.text),
+            text=self._keys_in_answers.hide_text(visit.text),
             outcome=visit.outcome,
             files=files,
             home=self._keys.hide(home) if visit.forget else new_home,
@@ -233,7 +243,15 @@ class Agent(ABC):
             home = read_folder(room.home, lambda n: any(fnmatch(n, p) for p in self._leave_out))
         except (TooLarge, OSError) as error:
             raise self.failure("left files that cannot be saved", str(error)) from error
-        return self._keys.hide(files), self._keys.hide(home)
+        hidden = self._keys_in_answers.hide(files)
+        if changed := next((name for name in hidden if hidden[name] != files.get(name)), None):
+            log.warning(
+                "%s wrote a value of `pass_env` in %s, which is graded with that value replaced. "
+                "Put what is no secret under `env`.",
+                self.name,
+                changed,
+            )
+        return hidden, self._keys.hide(home)
 
     def _existing(self, key: str, typed: str, resources: Resources) -> Path:
         path = resources.path(typed).resolve()

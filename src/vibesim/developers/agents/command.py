@@ -17,6 +17,8 @@ _MOST_OUTPUT = 2**20
 
 
 class CommandDeveloper(Agent):
+    never_reports = ("usd", "tokens")
+
     class Settings(AgentSettings):
         command: Words = Field(min_length=1)
         """The program and its arguments. `{message}` stands for the user's message, and

@@ -1,5 +1,6 @@
 """Keeping the values of passed variables out of all that is stored."""
 
+import re
 from collections.abc import Mapping
 from hashlib import sha256
 
@@ -7,6 +8,12 @@ from vibesim.core.round import Files
 
 # A shorter value, such as "1" or "true", is no key, and would match all over the agent's files.
 _SHORTEST = 8
+_WORDS = re.compile(r"[A-Za-z][a-z_-]{,18}|[A-Z_-]{,19}")
+
+
+def without_words(passed: Mapping[str, str]) -> dict[str, str]:
+    """A value such as "anything" or "localhost" may well be part of a right answer."""
+    return {name: value for name, value in passed.items() if not _WORDS.fullmatch(value)}
 
 
 class Keys:

@@ -18,6 +18,7 @@ from vibesim.sandbox.inside.cleanup import remove
 
 # Not TMPDIR, which differs between machines and between logins.
 _ROOT = Path("/tmp")
+_PREFIX = "vibesim-agent-"
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,16 @@ class Room:
 
     @classmethod
     def of(cls, name: str) -> "Room":
-        return cls(_ROOT.resolve() / f"vibesim-agent-{digest(name)}")
+        return cls(_ROOT.resolve() / f"{_PREFIX}{digest(name)}")
+
+    @classmethod
+    def clear_abandoned(cls) -> None:
+        """A run that was killed leaves its rooms behind, and an agent's home may hold a key."""
+        for folder in _ROOT.resolve().glob(f"{_PREFIX}*"):
+            with suppress(Fault):
+                if (lock := cls(folder)._lock()) is not None:
+                    remove(str(folder))
+                    os.close(lock)
 
     @property
     def workspace(self) -> Path:
