@@ -1,11 +1,18 @@
 """Calling async code from plain code, in a script or in a notebook."""
 
 import asyncio
+import math
+import signal
+import threading
+import time
 from collections.abc import Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
+from types import FrameType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+_ECHO_SECONDS = 1
 
 
 def block_on(work: Coroutine[Any, Any, T]) -> T:
@@ -16,7 +23,27 @@ def block_on(work: Coroutine[Any, Any, T]) -> T:
         pass
     else:
         return _in_thread(work)
-    return asyncio.run(work)
+    return asyncio.run(_ignoring_echoes(work))
+
+
+async def _ignoring_echoes(work: Coroutine[Any, Any, T]) -> T:
+    """A wrapper such as `timeout` sends one Ctrl-C twice, which would cut the last save short."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        return await work
+    last = -math.inf
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        nonlocal last
+        if (now := time.monotonic()) - last > _ECHO_SECONDS:
+            last = now
+            handler(number, frame)
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        return await work
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _in_thread(work: Coroutine[Any, Any, T]) -> T:

@@ -43,6 +43,8 @@ class Access:
     python: str | None = None
     """The Python that sets up the guards, whose own files and libraries are readable."""
     wrap: Sequence[str] = ()
+    disposable: Sequence[Path] = ()
+    """Folders that are removed when the command ends, even if vibesim was killed."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,7 @@ def _rules(command: Sequence[str], cwd: Path, access: Access) -> dict[str, Any]:
         "readable": [str(Path(path).absolute()) for path in (*access.readable, program) if path],
         "writable": [str(path.resolve()) for path in (cwd, *access.writable)],
         "private": boot.private_paths(access.private),
+        "disposable": [str(path.absolute()) for path in access.disposable],
         "memory_mb": access.memory_mb,
         "file_mb": access.file_mb,
         "scratch_mb": 512,
@@ -182,7 +185,7 @@ async def run_contained(
         running.stdin.write(stdin.encode(errors="replace"))
         running.stdin.close()
         streams = (running.stdout, running.stderr)
-        reading = asyncio.gather(*(_read_ends(stream, most_output) for stream in streams))
+        reading = [asyncio.create_task(_read_ends(stream, most_output)) for stream in streams]
         timed_out = False
         try:
             try:
@@ -190,9 +193,10 @@ async def run_contained(
             except TimeoutError:
                 timed_out = True
                 running.kill()
-            stdout, stderr = await reading
+            stdout, stderr = [await task for task in reading]
         finally:
-            reading.cancel()
+            for task in reading:
+                task.cancel()
         status = await running.wait()
     return Finished(status, stdout, stderr, timed_out, running.guards, running.scratch)
 

@@ -65,8 +65,12 @@ class Cell:
         os.close(0)
         status = os.waitpid(first, 0)[1]
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        cleanup.remove(self._folder)
+        self._remove_folders()
         os._exit(exit_status(status))
+
+    def _remove_folders(self) -> None:
+        for folder in (self._folder, *self._rules.get("disposable", ())):
+            cleanup.remove(folder)
 
     def _arrange_mounts(self) -> None:
         namespaces.own_mounts()
@@ -173,7 +177,7 @@ class Cell:
     def leave(self, status: int) -> NoReturn:
         if not self.isolated:
             self.sweep()
-            cleanup.remove(self._folder)
+            self._remove_folders()
         os._exit(status)
 
 

@@ -98,6 +98,7 @@ class Bench:
                     file_mb=256,
                     python=settings.python,
                     wrap=settings.wrap,
+                    disposable=[Path(made)],
                 )
                 command = [settings.python or sys.executable, str(given / script)]
                 done = await run_contained(
