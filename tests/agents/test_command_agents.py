@@ -64,6 +64,12 @@ def test_on_a_question_the_reply_is_the_answer():
     assert column("passed") == [True]
 
 
+def test_a_reply_in_colour_is_read_as_its_text():
+    tasks = write_tasks([{"question": "What is 6 times 7?", "answer": "42"}])
+    run({"command": ["echo", "The answer is \x1b[1m42\x1b[0m"]}, tasks=tasks)
+    assert column("reply") == ["The answer is 42"] and column("passed") == [True]
+
+
 def test_after_a_rollback_a_resume_and_a_fork_it_remembers_only_what_counts():
     developer = {"command": script(DIARIST)}
     policies = [{"kind": "workspaces:DropsRoundThree", "name": "drop"}]

@@ -296,3 +296,9 @@ def test_the_testers_python_is_found_from_the_study_or_on_the_path(till, monkeyp
     settings = TesterSettings(python=python, seconds=float("inf"))
     tester = WorkspaceTester(settings, SeatResources(Path("study")))
     assert asyncio.run(tester.test(till, answer({"till.py": FIRST + LATER})))[1].passed
+
+
+def test_what_a_user_tries_shows_no_path_of_this_machine(till):
+    inputs = ["python missing.py", "import os; os.getcwd()"]
+    missing, here = asyncio.run(new_tester().probe(till, answer({}), inputs))
+    assert missing.got.startswith("python: can't open file 'missing.py'") and here.got == "'.'"

@@ -26,6 +26,7 @@ from vibesim.developers.agents.hidden import hidden_paths, runs_in
 from vibesim.developers.agents.keys import Keys, without_words
 from vibesim.developers.agents.room import Room
 from vibesim.developers.agents.settings import AgentSettings
+from vibesim.developers.agents.speech import without_colours
 from vibesim.files.folder import TooLarge, read_folder, write_folder
 from vibesim.models.providers import variable
 from vibesim.sandbox.command import Access, guards_on
@@ -33,7 +34,6 @@ from vibesim.sandbox.command import Access, guards_on
 log = logging.getLogger(__name__)
 
 _MOST_RETOLD = 4000
-_COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # For an agent that works in a shell, and fails only under the guards.
 _ADVICE = {
     "Permission denied|EACCES": "If it needs that path, list it under `read`.",
@@ -175,7 +175,7 @@ class Agent(ABC):
 
     def failure(self, what: str, complaint: str = "") -> Fault:
         # Keys are hidden before the text is cut, or half of one would remain.
-        lines = _COLOURS.sub("", self._keys.hide_text(complaint)).strip().splitlines()
+        lines = without_colours(self._keys.hide_text(complaint)).strip().splitlines()
         said = clip(" ".join(" ".join(lines[-8:]).split()), 600)
         if advice := next((text for sign, text in _ADVICE.items() if re.search(sign, said)), None):
             said += f" ({advice})"

@@ -9,6 +9,7 @@ from pydantic import Field
 from vibesim.core.seats import Resources
 from vibesim.developers.agents.agent import Agent, Visit
 from vibesim.developers.agents.settings import AgentSettings, Words
+from vibesim.developers.agents.speech import without_colours
 from vibesim.sandbox.command import Finished, run_contained
 
 # Linux refuses a longer argument.
@@ -36,7 +37,7 @@ class CommandDeveloper(Agent):
         visit.message = self.compose(visit, remembers=not whole)
         values = {"message": self.compose(visit, remembers=True), "conversation": visit.message}
         done = await run(self, visit, self.command, values)
-        visit.text = done.stdout.strip()
+        visit.text = without_colours(done.stdout).strip()
         if done.timed_out:
             raise self.out_of_time()
         if done.status:

@@ -32,7 +32,8 @@ def main() -> None:
     print(job["mark"] + json.dumps({"ready": True}), flush=True)
     for number, typed in enumerate(job["inputs"]):
         result = json.dumps({"input": number, **attempt(typed, workspace, job)})
-        print(job["mark"] + result.replace(f"{workspace}/", ""), flush=True)
+        result = result.replace(f"{workspace}/", "").replace(str(workspace), ".")
+        print(job["mark"] + result.replace(sys.executable, "python"), flush=True)
 
 
 def command_for(typed: str) -> list[str]:
