@@ -99,6 +99,7 @@ def test_piped_lines_play_the_very_tasks_of_the_study(server, monkeypatch, capsy
     screen = capsys.readouterr().out
     assert wanted.prompt.strip() in screen and column("rating") == [8]
     assert "fine\nType a whole number" in screen
+    assert played()[0].message.startswith("plan it\n\nEnd with the whole schedule")
 
 
 def test_play_needs_a_developer(cli):

@@ -17,6 +17,7 @@ from vibesim.core.seats import Program, Resources, SeatSettings, View
 from vibesim.core.task import Brief
 from vibesim.core.text import printable, well_formed
 from vibesim.users.sight import LEVELS, Sight
+from vibesim.users.statement import Statement
 
 _BLOCK = '"""'
 
@@ -43,7 +44,7 @@ class HumanUser:
         self._last_shown = ""
         self._show_task(brief)
         _show(f"Ask for it in your own words. For several lines, start and end with {_BLOCK}.")
-        return Reaction(message=await _message())
+        return Reaction(message=Statement.of(brief).opening(await _message()))
 
     async def react(self, view: View, program: Program, ledger: Ledger) -> Reaction:
         self._show_task(view.brief)
