@@ -43,6 +43,15 @@ def test_an_entry_point_gives_a_seat_a_short_name(example, cli, monkeypatch):
     assert set(column("arm")) == {"counter/terse/pleased"}
 
 
+def test_an_agents_messages_hold_the_code_that_it_wrote():
+    code = "def double(n):\n    return 2 * n  # ```\n"
+    agent = script(f"Path('solution.py').write_text({code!r}); print('done')")
+    vibesim.run(agent_study({"command": agent}, rounds=2), "run", quiet=True)
+    export("run", "out", format="messages")
+    said = [message["content"] for message in json.loads(Path("out").read_text())["messages"]]
+    assert said[1::2] == [f"done\n\n````\n{code}````", "done"]
+
+
 class Careless(Says):
     async def react(self, view, program, ledger):
         before = view.path[0].reaction

@@ -1,6 +1,7 @@
 """Chains as training data: whole conversations, and pairs of a better and a worse answer."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -23,6 +24,8 @@ def conversations(store: Store) -> Iterator[Json]:
             continue
         last = rounds[max(rounds)]
         path = path_to(rounds[last.decision.keep or last.number], rounds.values())
+        if (task := store.task(chain.task_id)) and task.is_program:
+            path = list(_with_files_written(path))
         while path and (path[-1].reply.outcome == "interrupted" or not _said(path[-1])):
             path.pop()
         if path:
@@ -70,6 +73,19 @@ def _chains(store: Store) -> Iterator[tuple[ChainInfo, dict[int, Round]]]:
             yield chain, rounds
     if wordless:
         log.warning("Left out %s with no `message` in some round.", count(wordless, "chain"))
+
+
+def _with_files_written(path: Sequence[Round]) -> Iterator[Round]:
+    """An agent's words alone would be a solved chain with no code in it."""
+    before = None
+    for played in path:
+        answer, reply = played.answer, played.reply
+        if reply.files is not None and answer and answer != before:
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", answer.text))])
+            text = f"{reply.text}\n\n{fence}\n{answer.text.rstrip()}\n{fence}".lstrip()
+            reply = reply.but(text=text)
+        before = answer
+        yield played.but(reply=reply)
 
 
 def _said(played: Round) -> str:
