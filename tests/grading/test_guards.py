@@ -23,7 +23,11 @@ from vibesim.core.errors import Fault, InputError
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these guards are Linux's")
 
 NOBODY = ("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups")
-BWRAP = ("bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--tmpfs", "/tmp", "--unshare-all")
+BWRAP = (
+    *("bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--tmpfs", "/tmp", "--unshare-all"),
+    # The fresh /tmp would hide the Python of a checkout that lies there.
+    *("--ro-bind", sys.prefix, sys.prefix),
+)
 NO_NAMESPACES = ("bwrap", "--dev-bind", "/", "/", "--unshare-user", "--disable-userns")
 # Answers "no such call" for Landlock, as a kernel before 5.13 does, then starts the worker.
 OLD_KERNEL = """
