@@ -35,6 +35,12 @@ def json_object(text: str) -> dict[str, Any] | None:
     return None
 
 
+def code_block(text: str) -> str:
+    """The text in a fence that no run of backticks inside it can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"
+
+
 def clip(text: str, most: int) -> str:
     """At most about `most` characters, from both ends."""
     if len(text) <= most:

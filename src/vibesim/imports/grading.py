@@ -1,7 +1,6 @@
 """Grading a log's answers with our own tests."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -9,6 +8,7 @@ from vibesim.core.model import Ledger
 from vibesim.core.round import Reply, Round
 from vibesim.core.seats import Tester
 from vibesim.core.task import Excluded, Task
+from vibesim.core.text import code_block
 from vibesim.imports.log import LoggedChain
 from vibesim.imports.rounds import SCORES, Result, save, to_rounds
 from vibesim.imports.rows import LoggedRound
@@ -98,6 +98,5 @@ def _reply(logged: LoggedRound, task: Task) -> Reply:
     text = logged.answer or logged.reply or ""
     # An export gives a project's files one after the other, which a tester reads only in a block.
     if task.kind == "workspace" and text.startswith("# file: "):
-        fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 3)
-        text = f"{fence}\n{text}\n{fence}"
+        text = code_block(text)
     return Reply(text=text)

@@ -1,12 +1,11 @@
 """Chains as training data: whole conversations, and pairs of a better and a worse answer."""
 
 import logging
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from vibesim.core.round import Round, path_to
-from vibesim.core.text import count
+from vibesim.core.text import code_block, count
 from vibesim.store.records import ChainInfo
 from vibesim.store.store import Store
 
@@ -81,8 +80,7 @@ def _with_files_written(path: Sequence[Round]) -> Iterator[Round]:
     for played in path:
         answer, reply = played.answer, played.reply
         if reply.files is not None and answer and answer != before:
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", answer.text))])
-            text = f"{reply.text}\n\n{fence}\n{answer.text.rstrip()}\n{fence}".lstrip()
+            text = f"{reply.text}\n\n{code_block(answer.text.rstrip())}".lstrip()
             reply = reply.but(text=text)
         before = answer
         yield played.but(reply=reply)
