@@ -9,8 +9,8 @@ from vibesim.core.seats import Conversation, Turn, View
 from vibesim.core.task import Brief, Task
 from vibesim.core.usage import Usage
 from vibesim.engine.study import Arm
+from vibesim.files.folder import from_texts
 from vibesim.store.records import Ending
-from vibesim.tasks.workspace import as_files
 
 
 class Opening(Record):
@@ -97,7 +97,7 @@ class Chain:
         unsaid = self.asked.later[parent.number - 1 if parent else 0 :]
         note = self.rounds[-1].decision.note if self.rounds and not parent else ""
         message = "\n\n".join(filter(None, [cue.message, note, *unsaid]))
-        starting = as_files(self.task.files)
+        starting = from_texts(self.task.files)
         return Conversation(
             opening=path[0].message if path else message,
             earlier=tuple(Turn(message=played.message, reply=played.reply) for played in path),

@@ -89,7 +89,11 @@ def parents(name: str) -> list[str]:
 
 
 def from_texts(texts: Mapping[str, str]) -> Files:
-    return {name: File(data=text.encode()) for name, text in texts.items()}
+    """Neither a task nor a chat reply holds modes, so a script is known by its first line."""
+    return {
+        name: File(data=text.encode(), mode="executable" if text.startswith("#!") else "file")
+        for name, text in texts.items()
+    }
 
 
 def text_files(files: Files) -> dict[str, str]:

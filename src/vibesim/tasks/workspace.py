@@ -1,13 +1,11 @@
 """A task as a folder: a description, starting files, a reference and pytest suites."""
 
 import re
-from collections.abc import Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 
 from vibesim.core.errors import InputError, suggest
 from vibesim.core.record import Record
-from vibesim.core.round import File, Files
 from vibesim.core.task import Task
 from vibesim.files.folder import TooLarge, as_text, from_texts, read_folder
 from vibesim.files.text import read_text
@@ -37,14 +35,6 @@ class Project(Record):
     """The starting files with the reference laid over them."""
     conftest: str = ""
     suites: tuple[Suite, ...]
-
-
-def as_files(texts: Mapping[str, str]) -> Files:
-    """Neither a task nor a chat reply holds modes, so a script is known by its first line."""
-    return {
-        name: File(data=text.encode(), mode="executable" if text.startswith("#!") else "file")
-        for name, text in texts.items()
-    }
 
 
 def recognises(folder: Path) -> bool:

@@ -17,11 +17,11 @@ from vibesim.core.results import Example, Status
 from vibesim.core.round import Files
 from vibesim.core.tester_settings import TesterSettings
 from vibesim.core.text import clip, well_formed
-from vibesim.files.folder import write_folder
+from vibesim.files.folder import from_texts, write_folder
 from vibesim.sandbox.command import Access, guards_on, run_contained
 from vibesim.sandbox.scrub import scrub
 from vibesim.sandbox.workers import cores
-from vibesim.tasks.workspace import Project, Suite, as_files
+from vibesim.tasks.workspace import Project, Suite
 
 SECONDS = 5
 # The kernel takes no endless limit.
@@ -61,7 +61,7 @@ class Bench:
             "modules": sorted({re.split(r"/|\.py$", name)[0] for name in project.reference}),
         }
         found: list[Results] = [{} for _ in suites]
-        for said in await self._start("runner.py", job, files, as_files(tests)):
+        for said in await self._start("runner.py", job, files, from_texts(tests)):
             for name, result in said["results"].items():
                 found[said["suite"]][name] = _example(_check(name), result)
         return [

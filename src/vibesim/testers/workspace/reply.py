@@ -6,8 +6,7 @@ from pathlib import PurePosixPath
 
 from vibesim.core.round import Files
 from vibesim.core.text import strip_reasoning, well_formed
-from vibesim.files.folder import CACHES, is_safe, parents
-from vibesim.tasks.workspace import as_files
+from vibesim.files.folder import CACHES, from_texts, is_safe, parents
 
 _FENCE = re.compile(r"( *)(`{3,}|~{3,})\s*([^`]*?)\s*")
 _PATH = r"[\w./-]*\.[A-Za-z]\w*|(?:[\w.-]+/)*(?:Makefile|Dockerfile|LICENSE|README)"
@@ -54,7 +53,7 @@ def files_in(reply: str, only_program: str | None = None) -> dict[str, str]:
 def lay_over(files: Files, written: dict[str, str]) -> Files:
     """The workspace with these files written. A file and a folder cannot share a name."""
     files = dict(files)
-    for name, file in as_files(written).items():
+    for name, file in from_texts(written).items():
         for clash in _clashes(name, files):
             del files[clash]
         runs = name in files and files[name].mode == "executable"

@@ -14,8 +14,8 @@ from vibesim.core.seeds import digest
 from vibesim.core.task import Excluded, Task
 from vibesim.core.tester_settings import TesterSettings
 from vibesim.core.text import count
-from vibesim.files.folder import as_text
-from vibesim.tasks.workspace import Project, Suite, as_files
+from vibesim.files.folder import as_text, from_texts
+from vibesim.tasks.workspace import Project, Suite
 from vibesim.testers.workspace.contained import Bench, describe
 from vibesim.testers.workspace.reply import files_in, lay_over
 
@@ -46,7 +46,7 @@ class WorkspaceTester:
     async def prepare(self, task: Task, ledger: Ledger) -> Task | Excluded:
         """The tests that count are those that the reference runs, and it must pass them all."""
         project = Project.model_validate(task.grading)
-        ran = await self._run(project, as_files(project.reference))
+        ran = await self._run(project, from_texts(project.reference))
         ran = [test for test in ran if test.example.status != "not_run"]
         if failed := next((test for test in ran if not test.passed), None):
             reason = f"its reference fails {failed.name}: {failed.example.error}"
@@ -62,25 +62,25 @@ class WorkspaceTester:
             reason = f"its reference passed {lost} only once. Use fixed values as parameters."
             return Excluded(id=task.id, reason=reason)
         first = project.but(suites=tuple(suite for suite in suites if suite.stage == 0))
-        if all(test.passed for test in await self._run(first, as_files(task.files))):
+        if all(test.passed for test in await self._run(first, from_texts(task.files))):
             return Excluded(id=task.id, reason="its starting files do what is asked already")
         return task.but(grading=project.model_dump(mode="json"))
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
         files = reply.files
         if files is None:
-            standing = previous.files if previous and previous.files else as_files(task.files)
+            standing = previous.files if previous and previous.files else from_texts(task.files)
             written = files_in(reply.text, _only_program(task, standing))
             if not written:
                 return None
             files = lay_over(standing, written)
-        elif previous is None and files == as_files(task.files):
+        elif previous is None and files == from_texts(task.files):
             return None
         return Answer(text=as_text(files), files=files)
 
     async def test(self, task: Task, answer: Answer | None) -> tuple[Observation, Verdict]:
         """`task.later` holds what was asked so far. The verdict is over the final suite."""
-        files = answer.files if answer and answer.files is not None else as_files(task.files)
+        files = answer.files if answer and answer.files is not None else from_texts(task.files)
         ran = await self._run(Project.model_validate(task.grading), files)
         asked = [test for test in ran if test.suite.stage <= len(task.later)]
         verdict = Verdict.of(
@@ -103,7 +103,7 @@ class WorkspaceTester:
     async def _unsteady(self, project: Project) -> str | None:
         """A test that is named after a random value is never found again, and fails everyone."""
         suites = tuple(s for s in project.suites if any("[" in name for name in s.tests or ()))
-        again = await self._run(project.but(suites=suites), as_files(project.reference))
+        again = await self._run(project.but(suites=suites), from_texts(project.reference))
         return next((test.name for test in again if not test.passed), None)
 
     async def _run(self, project: Project, files: Files) -> list[Ran]:
