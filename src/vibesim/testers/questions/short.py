@@ -22,6 +22,8 @@ _NUMBER = re.compile(rf"{_ONE}(?: or [$€£]?{_ONE})?", re.ASCII)
 _EXPLAINED = re.compile(
     rf"[$€£]?{_ONE}%?(?: [a-z]{{2,20}}){{0,3}}(?=[,;.] | \(| (?:because|since|as) )", re.ASCII
 )
+_LEADING = re.compile(r"[-$€£\\( ]{0,6}\.?\d")
+_BOLD = re.compile(r"\*\*((?:[^*]|\*(?!\*)){1,200})\*\*(:?)")
 # "A" and "I" are words too, and so is any small letter with more words after it.
 _LETTER = re.compile(
     r"(?i:(?:option|choice|letter) )?[(\[]?"
@@ -48,14 +50,20 @@ class NumberTester(UnseenTester):
 
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
         text = readable(reply)
-        for said in map(_in_digits, stated(text)):
+        for line in stated(text):
+            said = _in_digits(line)
+            if not _LEADING.match(said) and (bold := _in_bold(text, line)):
+                return Answer(text=bold)
             if explained := _EXPLAINED.match(said):
                 said = explained[0]
             # In "Answer: 9 * 2 = 18", the result comes last.
             if numbers := _numbers(said.rpartition("=")[2]) or _numbers(said):
                 return Answer(text=numbers[0])
-        numbers = _numbers(_in_digits(results_only(unmarked(reply, text, previous))))
-        return Answer(text=numbers[-1]) if numbers else None
+        rest = results_only(unmarked(reply, text, previous))
+        for sentence in reversed(re.split(r"(?<=[.!?]) |\n", rest)):
+            if numbers := _numbers(_in_digits(sentence)):
+                return Answer(text=_in_bold(sentence, sentence) or numbers[-1])
+        return None
 
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:
         given = re.findall(_ONE, answer.text if answer else "", re.ASCII)
@@ -102,6 +110,23 @@ class TextTester(UnseenTester):
     async def judge(self, task: Task, answer: Answer | None) -> Verdict:
         accepted = map(_plain, task.grading["accepted"])
         return _verdict(answer is not None and _plain(answer.text) in accepted)
+
+
+def _in_bold(text: str, said: str) -> str | None:
+    """The one number in bold in what was said, as in "She has **18** eggs after 3 days"."""
+    bare = re.compile(r"\*\*|`")
+    said = bare.sub("", said)
+    lines = (line for line in reversed(text.split("\n")) if said in bare.sub("", line))
+    line = next(lines, "")[-2000:]
+    # "**3 days:** 18" has a label in bold, and "**3** * 6 = 18" its working.
+    bold = [
+        number
+        for span in _BOLD.finditer(line)
+        if _LEADING.match(span[1]) and not span[2] and not span[1].endswith(":")
+        if "=" not in line[span.start() :]
+        for number in _numbers(_in_digits(span[1]))
+    ]
+    return bold[0] if len(bold) == 1 and bold[0] in _numbers(_in_digits(said)) else None
 
 
 def _in_digits(text: str) -> str:
