@@ -178,6 +178,9 @@ def test_a_sound_plan_in_another_form_passes_only_tolerantly(tasks_from, grade, 
         (EARLIEST, "Monday, 14:30 - 15:30", False, ["the earliest time"], 1),
         (CALENDAR, "With Ada so busy I keep Monday, 14:00 - 15:00", True, [], 1),
         (EARLIEST, CALENDAR_GOLD, True, [], 1),
+        (EARLIEST, "Monday, 14:00 - 15:00\nOther free slots:\n- Tuesday 15:00-16:00", True, [], 1),
+        (EARLIEST, f"{CALENDAR_GOLD}. Tuesday, 15:00 - 16:00 also works.", True, [], 1),
+        (EARLIEST, "Monday, 14:00 - 15:00. They are also free Tuesday 15:00-16:00.", True, [], 1),
     ],
 )
 def test_each_broken_constraint_is_named(tasks_from, grade, source, reply, passed, unmet, planning):

@@ -32,6 +32,11 @@ _ALL_CLEAR = re.compile(
     r"(?:busy|conflicts?|clash(?:es)?|hours)\b",
     re.I,
 )
+_SPARE = re.compile(
+    r"\b(?:other|additional|alternat\w+|later) (?:\w+ ){0,2}(?:slots?|times?|options?|windows?)\b"
+    r"|\balso (?:\w+ )?(?:works?|free|available|possible|fits?|open)\b|\bwould work too\b",
+    re.I,
+)
 _GRID = 30
 _SHORT = 25
 
@@ -107,7 +112,8 @@ def _proposal(calendar: Calendar, text: str) -> Slot | None:
         ruled_out = bool(_RULES_OUT.search(_ALL_CLEAR.sub("", clause)))
         proposed = bool(_PROPOSES.search(words + after)) and not ruled_out
         if proposed or slot.end - slot.start == calendar.minutes:
-            ranked.append(((not ruled_out, not is_aside(f"{heading} {before}"), proposed), slot))
+            spare = is_aside(f"{heading} {before}") or bool(_SPARE.search(clause))
+            ranked.append(((not ruled_out, not spare, proposed), slot))
     if not ranked:
         return None
     rank, slot = max(reversed(ranked), key=lambda each: each[0])
