@@ -302,3 +302,26 @@ def test_what_a_user_tries_shows_no_path_of_this_machine(till):
     inputs = ["python missing.py", "import os; os.getcwd()"]
     missing, here = asyncio.run(new_tester().probe(till, answer({}), inputs))
     assert missing.got.startswith("python: can't open file 'missing.py'") and here.got == "'.'"
+
+
+@pytest.mark.parametrize(
+    ("reply", "written"),
+    [
+        ("```diff\n--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-x = 1\n+x = 2\n```", {"a.py": "x = 2\n"}),
+        ("In `b.py`:\n```diff\n-x = 1\n+x = 2\n```", {"b.py": "x = 2\n"}),
+        (
+            "a.py\n```python\n<<<<<<< SEARCH\nx = 1\n=======\nx = 2\n>>>>>>> REPLACE\n```",
+            {"a.py": "x = 2\n"},
+        ),
+        ("```diff\n--- /dev/null\n+++ b/c.py\n@@ -0,0 +1 @@\n+y = 1\n```", {"c.py": "y = 1\n"}),
+        ("notes.md\n```\n- one\n+ two\n```", {"notes.md": "- one\n+ two\n"}),
+        ("fix.patch\n```diff\n-x = 1\n+x = 2\n```", None),
+        ("```diff\n-x = 1\n+x = 2\n```", None),
+        ("a.py\n```diff\n-x = 1\n+x = 2\n```\nb.py\n```diff\n-y = 1\n+y = 2\n```", None),
+        ("```diff\n--- /dev/null\n+++ b/../c.py\n@@ -0,0 +1 @@\n+y = 1\n```", None),
+    ],
+)
+def test_changes_are_made_to_the_files_that_they_name(till, reply, written):
+    standing = {"a.py": "x = 1\n", "b.py": "x = 1\n"}
+    found = new_tester().read(till, Reply(text=reply), answer(standing))
+    assert (found and found.files) == (written and from_texts(standing | written))

@@ -1,6 +1,7 @@
 """The stretches of a reply that may be code."""
 
 import ast
+import json
 import re
 import textwrap
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ _STARTS_CODE = re.compile(
 _GOES_ON = re.compile(r"\s|$|#|(?:else|elif|except|finally)\b|[)\]}]")
 _LEAD_IN = re.compile(r"^[^\s#][^\n]*?[:.] +(?=def \w+\(.*\).*:[ \t]*$)", re.M)
 _MAY_GO_ON = re.compile(r"\A@|\"\"\"|'''|[(\[{\\,]\s*\Z")
+_JSON = re.compile(r'(?:\A|^```(?:json)?[ \t]*\n)\s*(?=\{\s*")', re.M | re.I)
+_CODE_KEYS = ("code", "solution", "program", "answer")
 _LONGEST_STATEMENT, _MOST_SEARCHES = 60, 20
 
 
@@ -37,11 +40,17 @@ class Block:
     def may_be_python(self) -> bool:
         return self.tag is not None and bool(_PYTHON.fullmatch(self.tag))
 
+    @property
+    def dedented(self) -> str:
+        # `dedent` also empties lines of spaces, which in a string are part of the result.
+        return self.text if re.search(r"^\S", self.text, re.M) else textwrap.dedent(self.text)
+
 
 def blocks(reply: str) -> list[Block]:
     found: list[Block] = []
     lines: list[str] = []
     fence, tag = "", None
+    reply = _out_of_json(reply)
     for line in _with_plain_fences(reply).split("\n"):
         marked = "```" in line or "~~~" in line
         if marked and fence and _in_string(lines) and _string_ends(reply, lines):
@@ -68,6 +77,23 @@ def blocks(reply: str) -> list[Block]:
         for block in found
         if block.text.strip()
     ]
+
+
+def _out_of_json(reply: str) -> str:
+    """The code that a JSON object holds, unless the object is only an example beside other code."""
+    start = _JSON.search(reply)
+    if not start:
+        return reply
+    try:
+        fields, end = json.JSONDecoder(strict=False).raw_decode(reply, start.end())
+    except (ValueError, RecursionError):
+        return reply
+    around = reply[: start.start()] + "\n" + reply[end:].lstrip().removeprefix("```")
+    named = {name.lower(): value for name, value in fields.items() if isinstance(value, str)}
+    code = next((named[key] for key in _CODE_KEYS if key in named), None)
+    if code is None or "```" in around or without_prose(around):
+        return reply
+    return code if "```" in code else f"```\n{code}\n```"
 
 
 def _with_plain_fences(reply: str) -> str:

@@ -1,4 +1,4 @@
-"""Whole files, as a chat model writes them: a path, then a fenced block."""
+"""Files as a chat model writes them: a path, then a fenced block."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from vibesim.core.round import Files
 from vibesim.core.text import strip_reasoning, well_formed
 from vibesim.files.folder import CACHES, from_texts, is_safe, parents
+from vibesim.testers.edits import DIFF_TAGS, Edit, applied, edits_in, has_replacements
 
 _FENCE = re.compile(r"( *)(`{3,}|~{3,})\s*([^`]*?)\s*")
 _PATH = r"[\w./-]*\.[A-Za-z]\w*|(?:[\w.-]+/)*(?:Makefile|Dockerfile|LICENSE|README)"
@@ -25,29 +26,62 @@ _SHELLS = ("bash", "sh", "shell", "zsh")
 _PROGRAM = re.compile(r"^(?:def|class|async def) \w", re.M)
 
 
-def files_in(reply: str, only_program: str | None = None) -> dict[str, str]:
+def files_in(reply: str, standing: Files, only_program: str | None = None) -> dict[str, str]:
     """The files of a reply. `only_program` takes a Python block that names no file."""
     named: dict[str, str] = {}
     unnamed = []
+    edits: dict[str, list[Edit]] = {}
     for before, info, body in _blocks(well_formed(strip_reasoning(reply))):
         language = re.split(r"[\s:]", info.lower())[0]
-        if language in _NOT_FILES:
+        name = _name(before, info, language, body)
+        if changes := _changes(before, language, body, name, standing, only_program):
+            for path, edit in changes:
+                edits.setdefault(path.removeprefix("./"), []).append(edit)
+        elif language in _NOT_FILES:
             continue
-        if _HEADING.match(body):
+        elif _HEADING.match(body):
             parts = _HEADING.split(body)
             named.update(zip(parts[1::2], parts[2::2], strict=True))
-        elif name := _name(before, info, language, body):
+        elif name:
             named[name] = body
         elif only_program and _is_program(body, language) and not _imports(body, only_program):
             unnamed.append(body)
     files = {name.removeprefix("./"): body for name, body in named.items()}
     if only_program and unnamed and not any(name.endswith(".py") for name in files):
         files[only_program] = max(unnamed, key=len)
+    edited = {
+        name: applied(_text(standing, name), some)
+        for name, some in edits.items()
+        if name not in files
+    }
+    if None not in edited.values():
+        files |= {name: body for name, body in edited.items() if body}
     return {
         name: body
         for name, body in files.items()
         if is_safe(name) and len(name) < 1000 and CACHES.isdisjoint(name.split("/"))
     }
+
+
+def _changes(
+    before: str, language: str, body: str, name: str | None, standing: Files, only: str | None
+) -> list[tuple[str, Edit]]:
+    """A block's changes, each with its file. In other languages a leading dash may be content."""
+    is_text = name is not None and not name.endswith(".py")
+    if language not in DIFF_TAGS and not has_replacements(body):
+        if is_text or language not in ("", *_PYTHON):
+            return []
+    elif name and name.endswith((".diff", ".patch")):
+        return []
+    first = body.partition("\n")[0].strip()
+    mentioned = {first, *_QUOTED.findall(before)} & standing.keys()
+    name = name or (mentioned.pop() if len(mentioned) == 1 else only) or ""
+    found = edits_in(body, language, _text(standing, name))
+    return [(edit.path or name, edit) for edit in found if edit.path != "/dev/null"]
+
+
+def _text(files: Files, name: str) -> str:
+    return files[name].data.decode("utf-8-sig", "replace") if name in files else ""
 
 
 def lay_over(files: Files, written: dict[str, str]) -> Files:

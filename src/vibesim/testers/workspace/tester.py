@@ -70,7 +70,7 @@ class WorkspaceTester:
         files = reply.files
         if files is None:
             standing = previous.files if previous and previous.files else from_texts(task.files)
-            written = files_in(reply.text, _only_program(task, standing))
+            written = files_in(reply.text, standing, _only_program(task, standing))
             if not written:
                 return None
             files = lay_over(standing, written)
