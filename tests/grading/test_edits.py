@@ -47,8 +47,14 @@ EDITS = {
     "a gap": fenced(f" def f(xs):\n{CHANGE}\n     ...\n     return total"),
     "no fence": f"Try:\n{diff(OLD, NEW)}\nThis gives:\n- one more\n- no loss",
     "after the old code": f"You have:\n{fenced(OLD, 'python')}Change it:\n{fenced(CHANGE)}",
+    "after a quoted part": fenced("def f(xs):\n    total = 0", "python") + fenced(CHANGE),
+    "twice": fenced(CHANGE) * 2,
+    "with an alternative": f"{fenced(CHANGE)}Or, for two:\n{fenced(CHANGE.replace('1', '2'))}",
+    "in a list": "1. Change:\n   ```diff\n   -    total = 0\n   +    total = 1\n   ```",
+    "beside unfenced code": f"Use:\n\n{NEW}\n" + fenced("-    return total\n+    return 0"),
     "beside the new code": fenced(CHANGE) + fenced(NEW, "python"),
     "all of it added": fenced("\n".join("+" + line for line in NEW.splitlines())),
+    "all added, after a space": fenced("\n".join("+ " + line for line in NEW.splitlines())),
     "search and replace": fenced(replacement("    total = 0", "    total = 1"), "python"),
     "search and replace, no fence": f"Do this:\n{replacement('total = 0', 'total = 1')}\nDone.",
     "JSON": json.dumps({"why": "def f is off by one", "code": NEW}),
@@ -63,11 +69,16 @@ def test_a_change_is_made_to_the_previous_answer(case):
     assert read(EDITS[case]) == NEW
 
 
-@pytest.mark.parametrize("context", ["         total += x", "        total += x"])
-def test_an_added_line_keeps_its_indentation(context):
-    assert read(fenced(f"{context}\n+    total += 1")) == OLD.replace(
+@pytest.mark.parametrize(("context", "added"), [(9, 4), (8, 4), (8, 3), (10, 5)])
+def test_an_added_line_keeps_its_indentation(context, added):
+    assert read(fenced(f"{' ' * context}total += x\n+{' ' * added}total += 1")) == OLD.replace(
         "    return", "    total += 1\n    return"
     )
+
+
+def test_a_mark_may_stand_over_the_first_space():
+    found = read(fenced("def f(xs):\n+   xs = list(xs)\n    total = 0"))
+    assert found == OLD.replace("    total = 0", "    xs = list(xs)\n    total = 0")
 
 
 def test_a_change_may_use_a_helper_from_another_block():
@@ -75,6 +86,16 @@ def test_a_change_may_use_a_helper_from_another_block():
     names = {}
     exec(read(reply), names)
     assert names["f"]([2, 3]) == 6
+
+
+def test_an_import_may_come_in_a_diff_of_its_own():
+    names = {}
+    exec(read(fenced("+import math") + fenced(CHANGE.replace("1", "math.ceil(0.5)"))), names)
+    assert names["f"]([2, 3]) == 6
+
+
+def test_a_recap_of_an_earlier_change_is_not_made_again():
+    assert read("What changed:\n" + fenced("     for x in xs:\n+        total += x")) == OLD
 
 
 def test_a_program_can_be_changed():
@@ -100,6 +121,8 @@ def test_only_a_line_number_chooses_among_equal_places():
         fenced(" def f(xs):\n-    count = 0\n+    count = 1"),
         fenced(CHANGE) + fenced("-    count = 0\n+    count = 1"),
         "I changed nothing, as it has:\n- total = 0\n- return total",
+        "Add at the top:\n" + fenced("+    if not xs:\n+        return None"),
+        f"Keep it:\n{fenced(OLD, 'python')}If you wanted to start at one:\n{fenced(CHANGE)}",
         "Make the last line:\n" + fenced("return total + 1", "python"),
         "```python\n<<<<<<< SEARCH\ndef f(xs):\n    total = 0\n=======\ndef f(xs):\n    tot",
     ],
@@ -111,6 +134,10 @@ def test_a_change_with_no_place_leaves_the_previous_answer(reply):
 def test_a_new_body_may_use_a_builtin_that_the_old_one_hid():
     found = read(fenced("return sum(xs)", "python"), OLD.replace("total", "sum"))
     assert found == "def f(xs):\n    return sum(xs)\n"
+
+
+def test_a_new_body_may_set_the_old_names_in_any_way():
+    assert "total :=" in read(fenced("return [total for x in xs if (total := x)]", "python"))
 
 
 def test_code_that_holds_a_list_or_a_diff_is_code():

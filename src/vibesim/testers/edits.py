@@ -6,6 +6,7 @@ Models miscount lines and leave headers out, so a change is placed by its text.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from vibesim.core.source import parse
 
@@ -16,6 +17,12 @@ _HUNK = re.compile(r"^@@(?: -(\d{1,9})\b|[ @]|$)", re.M)
 _FILES = re.compile(r"^--- .*\n\+\+\+ (?:b/)?(\S+).*$", re.M)
 _NO_TEXT = re.compile(r"diff --git |index [\da-f]+\.\.|(?:new|deleted) file mode |\\ No newline")
 _GAP = re.compile(r"\s*(?:# ?)?\.\.\.(?: [^\n]*)?")
+_OPTIONAL = re.compile(
+    r"(?:^|[.!?] )\W*(?:or|alternatively|optional(?:ly)?|if you(?:'d)? (?:want|prefer|rather)\w*)\b"
+    r"[^.!?]*$",
+    re.I,
+)
+_MOST_EDITS = 200
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,24 @@ def has_replacements(block: str) -> bool:
     return bool(_SEARCH.search(block))
 
 
-def edits_in(block: str, tag: str | None, source: str = "") -> list[Edit]:
+def is_optional(lead_in: str) -> bool:
+    """Whether these words offer what follows them as a spare."""
+    return bool(_OPTIONAL.search(lead_in.rpartition("\n")[2][-300:]))
+
+
+def quotes(source: str, text: str) -> bool:
+    """Whether the text only repeats a stretch of the source."""
+    return _bare(text) in _bare(source)
+
+
+@lru_cache(maxsize=8)
+def _bare(text: str) -> str:
+    return "\n".join(["", *filter(None, map(str.strip, text.split("\n"))), ""])
+
+
+# A model that loops writes the same block thousands of times.
+@lru_cache(maxsize=16)
+def edits_in(block: str, tag: str | None, source: str = "") -> Sequence[Edit]:
     """A block's changes, if it is a list of them. `tag` is None for text outside any fence."""
     if not re.search(r"^(?:[-+]|<{5})", block, re.M) or (tag not in DIFF_TAGS and parse(block)):
         return []
@@ -60,7 +84,12 @@ def applied(source: str, edits: Sequence[Edit]) -> str | None:
     """None unless every change has exactly one place: half of a fix is not what was meant."""
     lines = source.rstrip("\n").split("\n") if source else []
     grown = 0
-    for edit in edits:
+    distinct = dict.fromkeys(edits)
+    if len(distinct) > _MOST_EDITS:
+        return None
+    for edit in distinct:
+        if _is_recap(edit, source):
+            continue
         place = _place(lines, edit, grown)
         if place is None:
             return None
@@ -68,6 +97,12 @@ def applied(source: str, edits: Sequence[Edit]) -> str | None:
         grown += len(new) - len(lines[place])
         lines[place] = new
     return "\n".join(lines) + "\n"
+
+
+def _is_recap(edit: Edit, source: str) -> bool:
+    """Whether it only adds lines that stand there already. A true diff may repeat a line."""
+    only_adds = edit.start is None and not edit.side("-") and any(map(str.strip, edit.side(" ")))
+    return only_adds and quotes(source, "\n".join(edit.side("+ ")))
 
 
 def _replacements(block: str) -> Iterator[Edit]:
@@ -140,8 +175,12 @@ def _shift(lines: list[str], edit: Edit) -> int:
     if removed := [shift for mark, shift in shifts if mark == "-"]:
         return removed[0]
     # Models often leave the mark off a line that stays, which then seems one space short.
-    shift = shifts[0][1] if shifts else 0
-    return shift - shift % 2 if shift > 0 else shift
+    shift = max((shift for _, shift in shifts), default=0)
+    if shift < 0 or shift % 2 == 0:
+        return shift
+    # They may then write "+" over a new line's first space as well.
+    first = next(filter(str.strip, edit.side("+")), "")
+    return shift if _indent(first) % 2 else shift - 1
 
 
 def _indent(line: str) -> int:

@@ -1,17 +1,16 @@
 """Finding in a chat reply the code that a person would copy out of it."""
 
 import ast
-import builtins
 import re
 import sys
 import textwrap
 from collections.abc import Sequence
 
-from vibesim.core.source import Definition, bound, essence, parse, text_of, used
+from vibesim.core.source import Definition, bound, parse, text_of, used
 from vibesim.core.text import strip_reasoning
-from vibesim.testers.edits import applied, edits_in
 from vibesim.testers.programs.assemble import completed, without_usage
 from vibesim.testers.programs.blocks import Block, blocks, without_prose
+from vibesim.testers.programs.revisions import is_excerpt, with_edits_made
 
 _READS = re.compile(r"\binput\b(?!=)|\bstdin\b|open\(0|os\.read")
 _WRITES = re.compile(r"\bprint\s*\(|\bstdout\b")
@@ -32,7 +31,7 @@ def extract_code(
     far. Both supply what the reply uses and does not define. A `program` reads standard input.
     """
     found = blocks(strip_reasoning(text.replace("\r\n", "\n").replace("\r", "\n")))
-    found = _with_edits_made(found, previous, stub)
+    found = with_edits_made(found, previous, stub)
     fenced = [block for block in found if block.may_be_python]
     others = [block for block in found if not block.may_be_python]
     tiers = [[code for block in tier if (code := _code(block))] for tier in (fenced, others)]
@@ -45,37 +44,10 @@ def extract_code(
             return _assemble(codes, main, wanted, [previous, _helpers(stub, wanted)])
     for block in (*reversed(fenced), *others[:1]):
         whole = _under_header(block, stub, entry_point or "") if name else None
-        if whole and not _is_excerpt(whole, previous):
+        if whole and not is_excerpt(whole, previous):
             return _assemble([*tiers[0], whole], len(tiers[0]), wanted, [previous])
     other = _without_entry_point([*tiers[1], *tiers[0]], wanted, previous, stub)
     return other or next((code + "\n" for code in tiers[0] if _only_imports(code, name)), None)
-
-
-def _with_edits_made(found: list[Block], previous: str, stub: str) -> list[Block]:
-    """The changed code in place of the changes. It goes first, so that whole code wins over it."""
-    each = [edits_in(block.text, block.tag, previous or stub) for block in found]
-    edits = [edit for some in each for edit in some]
-    if not edits:
-        return found
-    code = applied(previous or stub, edits)
-    if code is None and not (previous and any(edit.side("- ") for edit in edits)):
-        code = "\n".join(line for edit in edits for line in edit.side("+ "))
-    rest = [
-        block
-        for block, some in zip(found, each, strict=True)
-        if not some and essence(block.text) != essence(previous)
-    ]
-    return [Block(code.rstrip(), "python"), *rest] if code else rest
-
-
-def _is_excerpt(whole: str, previous: str) -> bool:
-    """Whether a supposed body reads variables that only the earlier function sets."""
-    new, old = parse(whole), parse(previous)
-    if new is None or old is None:
-        return False
-    bodies = [each.body for each in ast.walk(old) if isinstance(each, ast.FunctionDef)]
-    variables = {name for body in bodies for step in body for name in bound(step)}
-    return bool((used(new) - bound(new) - bound(old) - vars(builtins).keys()) & variables)
 
 
 def _only_imports(code: str, name: str) -> bool:

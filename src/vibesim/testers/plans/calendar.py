@@ -22,18 +22,21 @@ _PROPOSES = re.compile(
     re.I,
 )
 _RULES_OUT = re.compile(
-    r"\b(?:busy|blocked|conflicts?|clash(?:es)?|unavailable|are the existing"
+    r"\b(?:busy|blocked|conflicts?|clash(?:es)?|overlaps with|unavailable|are the existing"
     r"|has (?:a )?meetings?|work(?:ing)? hours"
     r"|not (?:work|free|available))\b|n't work",
     re.I,
 )
 _ALL_CLEAR = re.compile(
     r"\b(?:no|nobody|none|without|avoids?|within|not)\b(?: [\w']+){0,3}? "
-    r"(?:busy|conflicts?|clash(?:es)?|hours)\b",
+    r"(?:busy|conflicts?|clash(?:es)?|overlaps with|hours)\b",
     re.I,
 )
+_SETTLES = re.compile(
+    r"\b(?:propos\w+|solution|answer|recommend\w*|final|revised|corrected)\b", re.I
+)
 _SPARE = re.compile(
-    r"\b(?:other|additional|alternat\w+|later) (?:\w+ ){0,2}(?:slots?|times?|options?|windows?)\b"
+    r"(?<!no )(?<!all )\b(?:other|additional) (?:\w+ ){0,2}(?:slots?|times?|options?|windows?)\b"
     r"|\balso (?:\w+ )?(?:works?|free|available|possible|fits?|open)\b|\bwould work too\b",
     re.I,
 )
@@ -101,6 +104,7 @@ def _earliest(calendar: Calendar) -> Slot | None:
 def _proposal(calendar: Calendar, text: str) -> Slot | None:
     """The last of the slots that are put forward most plainly."""
     ranked = []
+    settled = False
     for slot, before, after, heading in _mentions(calendar, text):
         # A slot at the start of its line is explained by the heading above.
         words = (
@@ -112,7 +116,12 @@ def _proposal(calendar: Calendar, text: str) -> Slot | None:
         ruled_out = bool(_RULES_OUT.search(_ALL_CLEAR.sub("", clause)))
         proposed = bool(_PROPOSES.search(words + after)) and not ruled_out
         if proposed or slot.end - slot.start == calendar.minutes:
-            spare = is_aside(f"{heading} {before}") or bool(_SPARE.search(clause))
+            # "Also works" marks a spare only once a slot has been put forward.
+            alone = not heading and not _DAY.sub("", before + after).strip(" ,.:")
+            settles = not ruled_out and (alone or bool(_SETTLES.search(words)))
+            spare = settled and not settles and bool(_SPARE.search(clause))
+            spare = spare or is_aside(f"{heading} {before}")
+            settled = settled or (settles and not spare)
             ranked.append(((not ruled_out, not spare, proposed), slot))
     if not ranked:
         return None

@@ -7,6 +7,7 @@ import textwrap
 from dataclasses import dataclass
 
 from vibesim.core.source import parse
+from vibesim.core.text import well_formed
 
 _OPEN = re.compile(
     r"^(?P<before>[^`]*?)(?P<fence>`{3,}|~{3,})[ \t]*(?P<tag>[\w+#.-]*)(?P<rest>[^`]*)$"
@@ -90,7 +91,8 @@ def _out_of_json(reply: str) -> str:
         return reply
     around = reply[: start.start()] + "\n" + reply[end:].lstrip().removeprefix("```")
     named = {name.lower(): value for name, value in fields.items() if isinstance(value, str)}
-    code = next((named[key] for key in _CODE_KEYS if key in named), None)
+    values = (well_formed(named[key]) for key in _CODE_KEYS if key in named)
+    code = next((value for value in values if "```" in value or without_prose(value)), None)
     if code is None or "```" in around or without_prose(around):
         return reply
     return code if "```" in code else f"```\n{code}\n```"

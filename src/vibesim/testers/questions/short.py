@@ -22,8 +22,16 @@ _NUMBER = re.compile(rf"{_ONE}(?: or [$€£]?{_ONE})?", re.ASCII)
 _EXPLAINED = re.compile(
     rf"[$€£]?{_ONE}%?(?: [a-z]{{2,20}}){{0,3}}(?=[,;.] | \(| (?:because|since|as) )", re.ASCII
 )
+# In "The total for 4 weeks is 480", the subject's number is a given.
+_SUBJECT = re.compile(
+    r"^The [a-z ]{1,60} (?:for|after|in|over) \d[\w ]{0,60}? is (?=[$€£]?\d)", re.ASCII
+)
 _LEADING = re.compile(r"[-$€£\\( ]{0,6}\.?\d")
-_BOLD = re.compile(r"\*\*((?:[^*]|\*(?!\*)){1,200})\*\*(:?)")
+_RESULT = re.compile(
+    r"\b(?:is|are|be|has|have|makes?|made|earn(?:s|ed)?|needs?|gets?|costs?|pays?|paid|spends?"
+    r"|spent|takes?|saves?|holds?|total of|left with|equals?|gives?|leaves?)"
+    rf"(?: about| exactly| only)? (\*\*)?[^\w\s*-]{{0,2}}({_ONE})"
+)
 # "A" and "I" are words too, and so is any small letter with more words after it.
 _LETTER = re.compile(
     r"(?i:(?:option|choice|letter) )?[(\[]?"
@@ -51,7 +59,7 @@ class NumberTester(UnseenTester):
     def read(self, task: Task, reply: Reply, previous: Answer | None) -> Answer | None:
         text = readable(reply)
         for line in stated(text):
-            said = _in_digits(line)
+            said = _SUBJECT.sub("", _in_digits(line))
             if not _LEADING.match(said) and (bold := _in_bold(text, line)):
                 return Answer(text=bold)
             if explained := _EXPLAINED.match(said):
@@ -113,20 +121,16 @@ class TextTester(UnseenTester):
 
 
 def _in_bold(text: str, said: str) -> str | None:
-    """The one number in bold in what was said, as in "She has **18** eggs after 3 days"."""
+    """The 18 of "She has **18** eggs after 3 days". Models put givens in bold too."""
     bare = re.compile(r"\*\*|`")
     said = bare.sub("", said)
     lines = (line for line in reversed(text.split("\n")) if said in bare.sub("", line))
-    line = next(lines, "")[-2000:]
-    # "**3 days:** 18" has a label in bold, and "**3** * 6 = 18" its working.
-    bold = [
-        number
-        for span in _BOLD.finditer(line)
-        if _LEADING.match(span[1]) and not span[2] and not span[1].endswith(":")
-        if "=" not in line[span.start() :]
-        for number in _numbers(_in_digits(span[1]))
-    ]
-    return bold[0] if len(bold) == 1 and bold[0] in _numbers(_in_digits(said)) else None
+    line = _in_digits(next(lines, "")[-2000:])
+    bold = [number for span in line.split("**")[1::2] for number in _numbers(span)]
+    results = _RESULT.findall(line)
+    if len(bold) != 1 or len(results) != 1 or not results[0][0] or re.search("[=\u2192]", line):
+        return None
+    return bold[0] if bold[0] in _numbers(_in_digits(said)) else None
 
 
 def _in_digits(text: str) -> str:

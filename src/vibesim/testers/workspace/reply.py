@@ -7,7 +7,15 @@ from pathlib import PurePosixPath
 from vibesim.core.round import Files
 from vibesim.core.text import strip_reasoning, well_formed
 from vibesim.files.folder import CACHES, from_texts, is_safe, parents
-from vibesim.testers.edits import DIFF_TAGS, Edit, applied, edits_in, has_replacements
+from vibesim.testers.edits import (
+    DIFF_TAGS,
+    Edit,
+    applied,
+    edits_in,
+    has_replacements,
+    is_optional,
+    quotes,
+)
 
 _FENCE = re.compile(r"( *)(`{3,}|~{3,})\s*([^`]*?)\s*")
 _PATH = r"[\w./-]*\.[A-Za-z]\w*|(?:[\w.-]+/)*(?:Makefile|Dockerfile|LICENSE|README)"
@@ -35,7 +43,7 @@ def files_in(reply: str, standing: Files, only_program: str | None = None) -> di
         language = re.split(r"[\s:]", info.lower())[0]
         name = _name(before, info, language, body)
         if changes := _changes(before, language, body, name, standing, only_program):
-            for path, edit in changes:
+            for path, edit in () if is_optional(before) else changes:
                 edits.setdefault(path.removeprefix("./"), []).append(edit)
         elif language in _NOT_FILES:
             continue
@@ -47,6 +55,10 @@ def files_in(reply: str, standing: Files, only_program: str | None = None) -> di
         elif only_program and _is_program(body, language) and not _imports(body, only_program):
             unnamed.append(body)
     files = {name.removeprefix("./"): body for name, body in named.items()}
+    if edits:
+        # Beside a change, a block that repeats old lines only shows where the change goes.
+        files = {n: body for n, body in files.items() if not quotes(_text(standing, n), body)}
+        unnamed = [b for b in unnamed if not quotes(_text(standing, only_program or ""), b)]
     if only_program and unnamed and not any(name.endswith(".py") for name in files):
         files[only_program] = max(unnamed, key=len)
     edited = {
@@ -67,17 +79,19 @@ def _changes(
     before: str, language: str, body: str, name: str | None, standing: Files, only: str | None
 ) -> list[tuple[str, Edit]]:
     """A block's changes, each with its file. In other languages a leading dash may be content."""
-    is_text = name is not None and not name.endswith(".py")
-    if language not in DIFF_TAGS and not has_replacements(body):
-        if is_text or language not in ("", *_PYTHON):
-            return []
-    elif name and name.endswith((".diff", ".patch")):
+    is_python = language in ("", *_PYTHON) and (name is None or name.endswith(".py"))
+    opening = body.split("\n", 2)[:2]
+    is_edit = language in DIFF_TAGS or is_python or has_replacements("\n".join(opening))
+    if not is_edit or (name and name.endswith((".diff", ".patch"))):
         return []
-    first = body.partition("\n")[0].strip()
-    mentioned = {first, *_QUOTED.findall(before)} & standing.keys()
-    name = name or (mentioned.pop() if len(mentioned) == 1 else only) or ""
-    found = edits_in(body, language, _text(standing, name))
-    return [(edit.path or name, edit) for edit in found if edit.path != "/dev/null"]
+    mentioned = {opening[0].strip(), *_QUOTED.findall(before)} & standing.keys()
+    likely = mentioned.pop() if len(mentioned) == 1 else only if only in standing else None
+    name = name or likely or ""
+    return [
+        (edit.path if edit.path and re.fullmatch(_PATH, edit.path) else name, edit)
+        for edit in edits_in(body, language, _text(standing, name))
+        if edit.path != "/dev/null"
+    ]
 
 
 def _text(files: Files, name: str) -> str:
