@@ -58,7 +58,7 @@ def _bare(text: str) -> str:
 
 # A model that loops writes the same block thousands of times.
 @lru_cache(maxsize=16)
-def edits_in(block: str, tag: str | None, source: str = "") -> Sequence[Edit]:
+def edits_in(block: str, tag: str | None, source: str) -> Sequence[Edit]:
     """A block's changes, if it is a list of them. `tag` is None for text outside any fence."""
     if not re.search(r"^(?:[-+]|<{5})", block, re.M) or (tag not in DIFF_TAGS and parse(block)):
         return []
@@ -72,12 +72,13 @@ def edits_in(block: str, tag: str | None, source: str = "") -> Sequence[Edit]:
     before, *named = _FILES.split(block)
     parts = [(None, before), *zip(named[::2], named[1::2], strict=True)]
     edits = [edit for path, diff in parts for edit in _hunks(diff, path)]
-    marked = all(line[:1] in " +-" for line in block.split("\n"))
     if tag in DIFF_TAGS or named or _HUNK.search(block):
         return edits
-    changes_source = all(edit.side("- ") for edit in edits) and applied(source, edits) is not None
     replaces = {"-", "+"} <= {mark for edit in edits for mark, _ in edit.lines}
-    return edits if changes_source or (marked and replaces) else []
+    if replaces and all(line[:1] in " +-" for line in block.split("\n")):
+        return edits
+    changes_source = all(edit.side("- ") for edit in edits) and applied(source, edits) is not None
+    return edits if changes_source else []
 
 
 def applied(source: str, edits: Sequence[Edit]) -> str | None:

@@ -7,7 +7,7 @@ import textwrap
 from dataclasses import dataclass
 
 from vibesim.core.source import parse
-from vibesim.core.text import well_formed
+from vibesim.core.text import code_block, well_formed
 
 _OPEN = re.compile(
     r"^(?P<before>[^`]*?)(?P<fence>`{3,}|~{3,})[ \t]*(?P<tag>[\w+#.-]*)(?P<rest>[^`]*)$"
@@ -95,7 +95,7 @@ def _out_of_json(reply: str) -> str:
     code = next((value for value in values if "```" in value or without_prose(value)), None)
     if code is None or "```" in around or without_prose(around):
         return reply
-    return code if "```" in code else f"```\n{code}\n```"
+    return code if "```" in code else code_block(code)
 
 
 def _with_plain_fences(reply: str) -> str:

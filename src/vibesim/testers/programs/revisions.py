@@ -28,9 +28,9 @@ def with_edits_made(found: list[Block], previous: str, stub: str) -> list[Block]
         elif not some and not quotes(previous, block.text):
             rest.append(block)
         for edit in () if previous and is_optional(lead_in) else some:
-            added = Block("\n".join(edit.side("+")), "python").dedented
-            if not edit.side("- ") and _STANDS_ALONE.match(added):
-                rest.append(Block(added, "python"))
+            added = Block("\n".join(edit.side("+")), "python")
+            if not edit.side("- ") and _STANDS_ALONE.match(added.dedented):
+                rest.append(added)
             else:
                 edits.append(edit)
         lead_in = block.text if block.tag is None else ""

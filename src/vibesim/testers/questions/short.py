@@ -26,11 +26,12 @@ _EXPLAINED = re.compile(
 _SUBJECT = re.compile(
     r"^The [a-z ]{1,60} (?:for|after|in|over) \d[\w ]{0,60}? is (?=[$€£]?\d)", re.ASCII
 )
+_MARKUP = re.compile(r"\*\*|`")
 _LEADING = re.compile(r"[-$€£\\( ]{0,6}\.?\d")
 _RESULT = re.compile(
     r"\b(?:is|are|be|has|have|makes?|made|earn(?:s|ed)?|needs?|gets?|costs?|pays?|paid|spends?"
     r"|spent|takes?|saves?|holds?|total of|left with|equals?|gives?|leaves?)"
-    rf"(?: about| exactly| only)? (\*\*)?[^\w\s*-]{{0,2}}({_ONE})"
+    rf"(?: about| exactly| only)? (\*\*)?[^\w\s*-]{{0,2}}{_ONE}"
 )
 # "A" and "I" are words too, and so is any small letter with more words after it.
 _LETTER = re.compile(
@@ -122,13 +123,11 @@ class TextTester(UnseenTester):
 
 def _in_bold(text: str, said: str) -> str | None:
     """The 18 of "She has **18** eggs after 3 days". Models put givens in bold too."""
-    bare = re.compile(r"\*\*|`")
-    said = bare.sub("", said)
-    lines = (line for line in reversed(text.split("\n")) if said in bare.sub("", line))
+    said = _MARKUP.sub("", said)
+    lines = (line for line in reversed(text.split("\n")) if said in _MARKUP.sub("", line))
     line = _in_digits(next(lines, "")[-2000:])
     bold = [number for span in line.split("**")[1::2] for number in _numbers(span)]
-    results = _RESULT.findall(line)
-    if len(bold) != 1 or len(results) != 1 or not results[0][0] or re.search("[=\u2192]", line):
+    if len(bold) != 1 or _RESULT.findall(line) != ["**"] or re.search("[=\u2192]", line):
         return None
     return bold[0] if bold[0] in _numbers(_in_digits(said)) else None
 

@@ -61,13 +61,7 @@ def files_in(reply: str, standing: Files, only_program: str | None = None) -> di
         unnamed = [b for b in unnamed if not quotes(_text(standing, only_program or ""), b)]
     if only_program and unnamed and not any(name.endswith(".py") for name in files):
         files[only_program] = max(unnamed, key=len)
-    edited = {
-        name: applied(_text(standing, name), some)
-        for name, some in edits.items()
-        if name not in files
-    }
-    if None not in edited.values():
-        files |= {name: body for name, body in edited.items() if body}
+    files |= _edited(standing, {name: some for name, some in edits.items() if name not in files})
     return {
         name: body
         for name, body in files.items()
@@ -92,6 +86,16 @@ def _changes(
         for edit in edits_in(body, language, _text(standing, name))
         if edit.path != "/dev/null"
     ]
+
+
+def _edited(standing: Files, edits: dict[str, list[Edit]]) -> dict[str, str]:
+    """Every file with its changes made, or none if one change has no place."""
+    edited = {}
+    for name, some in edits.items():
+        if (body := applied(_text(standing, name), some)) is None:
+            return {}
+        edited[name] = body
+    return edited
 
 
 def _text(files: Files, name: str) -> str:
